@@ -1,0 +1,1 @@
+"""Estimates which parts of a work a language model wrote."""
