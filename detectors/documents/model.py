@@ -33,6 +33,8 @@ class Flag:
     start: int
     end: int
     pages: tuple[int, ...] = ()
+    detail: str = ""
+    """For hidden text, which is not in the document's text: how it begins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +53,8 @@ class Extraction:
     blocks: list[Block] = field(default_factory=list)
     page_starts: list[int] = field(default_factory=list)
     flags: list[Flag] = field(default_factory=list)
+    note_marks: list[Span] = field(default_factory=list)
+    """The character before each footnote mark. The marks themselves are not in the text."""
 
 
 @dataclass(frozen=True, slots=True)

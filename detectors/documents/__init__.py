@@ -1,0 +1,7 @@
+"""From a file to a Document: `read` extracts its text in a child process, `analyse` finds its structure."""
+
+from detectors.documents import limits
+from detectors.documents.analysis import analyse, from_text
+from detectors.documents.reading import read, read_many
+
+__all__ = ["analyse", "from_text", "limits", "read", "read_many"]

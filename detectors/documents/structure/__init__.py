@@ -1,0 +1,1 @@
+"""What each part of a text is: blocks, front matter, bibliography, quotations and references."""
