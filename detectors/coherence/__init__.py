@@ -1,0 +1,1 @@
+"""How well each sentence of a text follows from the one before it."""
