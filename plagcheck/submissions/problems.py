@@ -1,0 +1,36 @@
+"""What to tell a user about a work that was not checked, in their language."""
+
+from django.utils import translation
+from django.utils.translation import gettext_lazy as _
+
+from plagcheck.submissions.models import Submission
+
+ADVICE = {
+    "unsupported_format": _("This kind of file cannot be checked. Save the work as PDF or DOCX and upload that."),
+    "password_protected": _("The file is protected by a password. Save a copy without one and upload that."),
+    "corrupt_file": _("The file is damaged. Open it, save a new copy and upload that."),
+    "no_text": _("No text could be read from the file. Upload the document itself, or paste its text."),
+    "too_large": _("The work is too large to check. Compress its pictures or split it into parts."),
+    "check_failed": _(
+        "The check stopped unexpectedly each time it was tried. Your file is stored. "
+        "Upload it in another format, or ask your instructor to check it again."
+    ),
+    "file_missing": _("The stored file cannot be found. Upload it again, and tell the site's administrator."),
+    "unavailable": _(
+        "Your work is stored, but the server cannot check it just now. It will try again by itself; "
+        "you need not upload again."
+    ),
+    "disk_full": _(
+        "Your work is stored, but the server's disk is full. The check will go on when there is space; "
+        "you need not upload again."
+    ),
+}
+
+
+def in_english(code: str) -> str:
+    with translation.override("en"):
+        return str(ADVICE[code])
+
+
+def advice(work: Submission) -> str:
+    return str(ADVICE.get(work.error_code, work.error_message))
