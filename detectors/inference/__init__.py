@@ -1,0 +1,1 @@
+"""The one place that downloads, prepares, batches and runs transformer models."""

@@ -1,0 +1,126 @@
+"""Runs prepared models: text to input vectors, and vectors through a run of layers."""
+
+import os
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import numpy as np
+
+from detectors.cache import prepared
+from detectors.inference.arrays import Floats
+from detectors.inference.models import WIDTH, BaseModel
+
+BATCH_TOKENS = 256
+MOST_THREADS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """One text's tokens, the opening and closing marks included, with a row of `states` for each."""
+
+    ids: list[int]
+    offsets: list[tuple[int, int]]
+    states: Floats
+
+
+def threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(os.environ.get("PLAGCHECK_THREADS") or min(cores, MOST_THREADS))
+
+
+def exporter() -> ModuleType:
+    """Imported only when a model must be prepared, since importing `onnx` is slow."""
+    from detectors.inference import export
+
+    return export
+
+
+class Inputs:
+    """A model's tokeniser and embedding layer."""
+
+    def __init__(self, model: BaseModel) -> None:
+        # The tokeniser's own threads would be lost when a worker forks, and it is fast enough without them.
+        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
+        from tokenizers import Tokenizer
+
+        rules = prepared(f"{model.name}.json", lambda path: path.write_bytes(model.file("tokenizer.json").read_bytes()))
+        self.tokenizer = Tokenizer.from_file(str(rules))
+        self.tokenizer.no_padding()
+        self.tokenizer.enable_truncation(model.longest_input)
+        self.tokenizer.encode_special_tokens = True  # "</s>" in a work is text, not a command
+        words = prepared(f"{model.name}.words", lambda path: exporter().write_word_vectors(path, model))
+        self.word_vectors = np.asarray(np.memmap(words, np.float16, "r")).reshape(-1, WIDTH)
+        weights = np.load(prepared(f"{model.name}.npz", lambda path: exporter().write_input_weights(path, model)))
+        self._positions, self._scale, self._shift = weights["positions"], weights["scale"], weights["shift"]
+        self._epsilon = model.norm_epsilon
+
+    def __call__(self, texts: Sequence[str]) -> list[Tokens]:
+        return [Tokens(e.ids, e.offsets, self.states(e.ids)) for e in self.tokenizer.encode_batch(list(texts))]
+
+    def states(self, ids: Sequence[int]) -> Floats:
+        states = self.word_vectors[list(ids)] + self._positions[: len(ids)]
+        states -= states.mean(axis=1, keepdims=True)
+        states /= np.sqrt(np.einsum("ij,ij->i", states, states)[:, None] / WIDTH + self._epsilon)
+        return np.asarray(states * self._scale + self._shift, np.float32)
+
+
+@cache
+def inputs(model: BaseModel) -> Inputs:
+    return Inputs(model)
+
+
+class Layers:
+    """A run of a model's layers in int8. A text's result does not depend on the others in the call."""
+
+    def __init__(
+        self,
+        model: BaseModel,
+        layers: range,
+        *,
+        first_token_only: bool = False,
+        variant: str = "",
+        changes: Callable[[], Mapping[str, Floats]] = dict,
+    ) -> None:
+        import onnxruntime
+
+        def write(path: Path) -> None:
+            exporter().write_layers(path, model, layers, changes(), first_token_only)
+
+        name = f"{model.name}-{layers.start}-{layers.stop}{'-first' * first_token_only}{variant}.onnx"
+        options = onnxruntime.SessionOptions()
+        # Batches run side by side, one a core: that scales better than sharing each small product among cores.
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False
+        self._session = onnxruntime.InferenceSession(prepared(name, write), options, ["CPUExecutionProvider"])
+
+    def run(self, states: Sequence[Floats]) -> list[Floats]:
+        results: dict[int, Floats] = {}
+
+        def run_batch(batch: list[int]) -> None:
+            padded = np.zeros((len(batch), len(states[batch[0]]), WIDTH), np.float32)
+            mask = np.zeros(padded.shape[:2], np.int32)
+            for row, at in enumerate(batch):
+                padded[row, : len(states[at])] = states[at]
+                mask[row, : len(states[at])] = 1
+            output = self._session.run(None, {"states": padded, "mask": mask})[0]
+            results.update({at: output[row, : len(states[at])] for row, at in enumerate(batch)})
+
+        with ThreadPoolExecutor(threads()) as pool:
+            list(pool.map(run_batch, _batches([len(rows) for rows in states])))
+        return [results[at] for at in range(len(states))]
+
+
+def _batches(lengths: Sequence[int]) -> Iterator[list[int]]:
+    """Positions in groups of similar length, longest first, with little padding."""
+    batch: list[int] = []
+    for at in sorted(range(len(lengths)), key=lambda at: -lengths[at]):
+        if batch and (lengths[batch[0]] * len(batch) >= BATCH_TOKENS or lengths[at] < 0.8 * lengths[batch[0]]):
+            yield batch
+            batch = []
+        batch.append(at)
+    if batch:
+        yield batch

@@ -1,0 +1,1 @@
+"""Commands that rebuild `detectors/weights/`, one a model."""
