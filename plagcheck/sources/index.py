@@ -1,0 +1,219 @@
+"""Keeps the search index in step with the database.
+
+A source is stored first and marked as indexed last, and is deleted from the database before the index. So the
+index always holds at least what the database marks, whenever a process dies; if it holds less, it is damaged.
+"""
+
+import logging
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
+from django.db import connection, transaction
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils.translation import gettext as _
+from filelock import FileLock
+
+from detectors.errors import Unavailable
+from plagcheck.sources.models import Removal, Source
+from plagcheck.sources.varieties import variety_of
+
+# The detectors are imported where they are used, so that pages and commands that need no index start without them.
+if TYPE_CHECKING:
+    from detectors.reuse.index import Index
+
+logger = logging.getLogger(__name__)
+
+SHORT_BATCH = 4_000_000
+"""Characters that a worker indexes before it lets the next check go ahead."""
+LONG_BATCH = 64_000_000
+"""Characters that a command indexes at once. Larger batches cost fewer commits."""
+IDS_AT_ONCE = 5000
+
+
+@dataclass(frozen=True, slots=True)
+class Size:
+    sources: int = 0
+    words: int = 0
+
+    def __add__(self, other: "Size") -> "Size":
+        return Size(self.sources + other.sources, self.words + other.words)
+
+    def __sub__(self, other: "Size") -> "Size":
+        return Size(max(0, self.sources - other.sources), max(0, self.words - other.words))
+
+
+def key_of(collection_id: int | None, course_id: int | None = None) -> str:
+    return f"collection-{collection_id}" if collection_id else f"course-{course_id}"
+
+
+def keys_of(collections: Sequence[int], courses: Sequence[int]) -> list[str]:
+    return [key_of(pk) for pk in collections] + [key_of(None, pk) for pk in courses]
+
+
+def size_of(sources: QuerySet[Source]) -> Size:
+    """Of the searchable part."""
+    counted = sources.exclude(state=Source.State.NEW)
+    return Size(**counted.aggregate(sources=Count("pk"), words=Sum("words", default=0)))
+
+
+def sizes(sources: QuerySet[Source], by: str) -> dict[int, Size]:
+    """The searchable part of `sources`, for each "collection" or "course"."""
+    rows = sources.exclude(state=Source.State.NEW).values_list(by).annotate(Count("pk"), Sum("words"))
+    return {group: Size(count, words) for group, count, words in rows}
+
+
+def opened() -> "Index":
+    """The index, which is begun afresh if this release cannot read it."""
+    from detectors.reuse.index import IndexOutdated
+
+    try:
+        return _open()
+    except IndexOutdated:
+        with _alone():
+            try:
+                return _open()
+            except IndexOutdated as reason:
+                logger.warning("The search index will be rebuilt: %s", reason)
+                return _reset()
+
+
+def index_sources(sources: Sequence[Source]) -> None:
+    if not sources:
+        return
+    from detectors.reuse.indexing import add_sources
+
+    index = opened()
+    found = add_sources(index, [(s.pk, key_of(s.collection_id, s.course_id), s.text) for s in sources])
+    rows = []
+    for source in sources:
+        language, words = found[source.pk].language, found[source.pk].words
+        rows.append((Source.State.INDEXED.value, words, language, variety_of(source.text, language), source.pk))
+    with transaction.atomic(), connection.cursor() as cursor:
+        # bulk_update builds an expression for each value, which takes longer than storing the texts did.
+        cursor.executemany(
+            f"UPDATE {Source._meta.db_table} SET state = %s, words = %s, language = %s, variety = %s WHERE id = %s",
+            rows,
+        )
+        all_there = cursor.rowcount == len(rows)
+    if not all_there:  # Deleted meanwhile.
+        index.delete(found.keys() - set(Source.objects.filter(pk__in=found).values_list("pk", flat=True)))
+
+
+def catch_up(sources: QuerySet[Source], characters: int = SHORT_BATCH) -> int:
+    """Indexes one batch of those that the index lacks, and returns how many."""
+    waiting = sources.filter(state__in=(Source.State.NEW, Source.State.LOST))
+    ids = list(waiting.values_list("pk", flat=True)[:IDS_AT_ONCE])
+    batch = []
+    for some in _chunks(ids, 20):
+        batch += (taken := list(Source.objects.filter(pk__in=some)))
+        characters -= sum(len(source.text) for source in taken)
+        if characters <= 0:
+            break
+    index_sources(batch)
+    return len(batch)
+
+
+def flush_removals() -> None:
+    while ids := list(Removal.objects.values_list("pk", flat=True)[:IDS_AT_ONCE]):
+        opened().delete(ids)
+        Removal.objects.filter(pk__in=ids).delete()
+
+
+def complete_index(collections: Sequence[int], courses: Sequence[int], patience: float | None) -> "Index":
+    """The index, once it holds every source of these collections and courses.
+
+    It repairs what is missing, for `patience` seconds or to the end, and raises `Unavailable` if that is not enough.
+    """
+    scope = Source.objects.filter(Q(collection__in=collections) | Q(course__in=courses))
+    keys = keys_of(collections, courses)
+    started = time.monotonic()
+    # Counted before the index is opened, which a new source reaches first. One query, so that no source slips
+    # between the states.
+    states = _states(scope)
+    index = opened()
+    if not states.get(Source.State.LOST) and index.count(keys) >= states.get(Source.State.INDEXED, 0):
+        return index
+    if not states.get(Source.State.LOST):
+        reconcile()
+    while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else LONG_BATCH):
+        if patience and time.monotonic() - started > patience:
+            raise Unavailable(_("The search index is being rebuilt. The check will run when it is complete."))
+    if _states(scope).get(Source.State.INDEXED, 0) > (index := opened()).count(keys):
+        reconcile()
+        raise Unavailable(_("The search index is incomplete. The check will run when it has been repaired."))
+    return index
+
+
+def reconcile() -> None:
+    """Marks the sources that the index has lost, and drops from it those that no longer exist."""
+    with _alone():
+        marked = set(Source.objects.filter(state=Source.State.INDEXED).values_list("pk", flat=True))
+        index = opened()
+        held = index.source_ids()
+        if lost := sorted(marked - held):
+            logger.warning("The search index lacks %d sources, which will be indexed again.", len(lost))
+        for some in _chunks(lost, IDS_AT_ONCE):
+            Source.objects.filter(pk__in=some).update(state=Source.State.LOST)
+        if stale := held - set(Source.objects.values_list("pk", flat=True)):
+            index.delete(stale)
+
+
+def rebuild_index(progress: Callable[[int, int], None] | None = None) -> int:
+    """Makes the index anew from the database. `progress` gets the sources done and their total."""
+    with _alone():
+        _reset()
+    done, total = 0, Source.objects.count()
+    while count := catch_up(Source.objects.all(), LONG_BATCH):
+        done += count
+        if progress:
+            progress(done, max(done, total))
+    return done
+
+
+def index_problem() -> str | None:
+    """What is wrong with the index, if anything. It changes nothing."""
+    expected = Source.objects.exclude(state=Source.State.NEW)
+    ids = set(expected.values_list("pk", flat=True))
+    try:
+        missing = len(ids - _open().source_ids())
+    except Unavailable as reason:
+        return str(reason)
+    if not missing:
+        return None
+    return _("The search index lacks %(missing)d of %(total)d sources. The next check restores them.") % {
+        "missing": missing,
+        "total": len(ids),
+    }
+
+
+def _open(reset: bool = False) -> "Index":
+    from detectors.reuse.index import open_index
+
+    return open_index(settings.PLAGCHECK_INDEX, reset=reset)
+
+
+def _reset() -> "Index":
+    index = _open(reset=True)
+    marked = list(Source.objects.filter(state=Source.State.INDEXED).values_list("pk", flat=True))
+    for some in _chunks(marked, IDS_AT_ONCE):  # Short transactions, so that uploads go on.
+        Source.objects.filter(pk__in=some).update(state=Source.State.LOST)
+    return index
+
+
+def _states(sources: QuerySet[Source]) -> dict[int, int]:
+    return dict(sources.values_list("state").annotate(Count("pk")))
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    """Keeps two processes that notice the same damage from undoing each other's repair."""
+    with FileLock(settings.PLAGCHECK_HOME / "index-repair.lock", is_singleton=True):
+        yield
+
+
+def _chunks(items: list[Any], size: int) -> Iterator[list[Any]]:
+    return (items[at : at + size] for at in range(0, len(items), size))
