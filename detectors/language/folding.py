@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from detectors.language.hyphens import keeps_hyphen
+from detectors.language.hyphens import Hyphenation
 from detectors.language.lookalikes import respellings
 from detectors.spans import Span
 
@@ -32,12 +32,20 @@ _IS_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _IS_MARK = re.compile(f"[{_MARKS}]")
 _LETTER = r"[^\W\d_]"
 _BROKEN_WORD = re.compile(rf"-(?<=\w-)[ \t]*(?:\r\n?|\n)[ \t]*(?=({_LETTER}{{1,40}}|\d))")
-_WORD_END = re.compile(rf"{_LETTER}+\Z")
 _SPACED_HINT = re.compile(r" \w \w \w\b")
 _SPACED = re.compile(rf"(?<![\w'-]){_LETTER}(?:(?: ?[,.;:!?-])?(?: {{1,4}}|\n){_LETTER}(?![\w']))+")
 _SPACED_CORE = re.compile(rf"(?:{_LETTER} ){{4}}{_LETTER}")
 _SINGLE_SPACE = re.compile(r"(?<=[^\s,.;:!?]) (?=\S)")
 _ODD_SPACE = re.compile(r"[^\S ]")
+_MARKUP_HINTS = ("*", "_", "`", "](", "\n>")
+_MARKUP = re.compile(
+    r"(?=[*_`\[>])(?:"
+    r"(?<![\w*])\*{1,3}(?=[\w\"(])([^*]{1,1000})(?<=\S)\*{1,3}(?![\w*])"
+    r"|(?<!\w)_{1,3}(?=[^\W_])([^_]{1,1000})(?<=\S)_{1,3}(?!\w)"
+    r"|`([^`'\n]{1,200})`"
+    r"|\[([^\[\]]{1,300})\]\((?:https?:|mailto:|[./#])[^\s()]{0,500}\)"
+    r"|(?<=\n)>+)"
+)
 _SPACES = re.compile("  +")
 
 _Edit = tuple[int, int, str]
@@ -66,13 +74,23 @@ class _Step:
 class Folded:
     text: str
     _steps: tuple[_Step, ...] = ()
+    # For a part: where it starts in the whole, after and before folding.
+    _skipped: int = 0
+    _origin: int = 0
 
     def original(self, start: int, end: int) -> Span:
         """The span of the unfolded text that became `text[start:end]`. An empty span follows the letter before it."""
         empty = start == end
+        start, end = start + self._skipped, end + self._skipped
         for step in reversed(self._steps):
             start, end = step.start(start), step.end(end)
-        return Span(end if empty else start, end)
+        end = max(0, end - self._origin)
+        return Span(end if empty else start - self._origin, end)
+
+    def part(self, start: int, end: int) -> "Folded":
+        """`text[start:end]`, as the folding of just the characters that it came from."""
+        origin = self._origin + self.original(start, end).start
+        return Folded(self.text[start:end], self._steps, self._skipped + start, origin)
 
     def _edited(self, edits: Iterable[_Edit]) -> "Folded":
         parts: list[str] = []
@@ -90,11 +108,16 @@ class Folded:
         return Folded("".join(parts) + self.text[done:], (*self._steps, step) if step.old else self._steps)
 
 
-def fold(text: str) -> Folded:
-    """`text` without disguises, with single spaces and plain typography. Case is kept."""
+def fold(text: str, hyphenation: Hyphenation | None = None) -> Folded:
+    """`text` without disguises, with single spaces and plain typography. Case is kept.
+
+    To fold a part of a longer text, pass the `hyphenation` of the whole.
+    """
     folded = fold_characters(text)
+    if any(hint in text for hint in _MARKUP_HINTS):
+        folded = folded._edited(_markup(folded.text))
     if "\n" in text or "\r" in text:
-        folded = folded._edited(_broken_words(folded.text))
+        folded = folded._edited(_broken_words(folded.text, hyphenation or Hyphenation(folded.text)))
     folded = folded._edited(
         (gap.start(), gap.end(), "")
         for span in spaced_out(folded.text)
@@ -154,7 +177,16 @@ def _plain(cluster: str) -> str:
     return _SAME_LENGTH.get(composed, composed)
 
 
-def _broken_words(text: str) -> Iterator[_Edit]:
+def _broken_words(text: str, hyphenation: Hyphenation) -> Iterator[_Edit]:
     for found in _BROKEN_WORD.finditer(text):
-        head = _WORD_END.search(text, max(0, found.start() - 40), found.start())
-        yield found.start(), found.end(), "" if head and not keeps_hyphen(head[0], found[1]) else "-"
+        start, end = found.span()
+        yield start, end, hyphenation.joint(text[max(0, start - 40) : start], found[1])
+
+
+def _markup(text: str) -> Iterator[_Edit]:
+    """Markdown files keep their marks in the text, yet must match the same words in any other format."""
+    for found in _MARKUP.finditer(text):
+        content = found.span(found.lastindex) if found.lastindex else (found.end(), found.end())
+        yield found.start(), content[0], ""
+        if content[1] < found.end():
+            yield content[1], found.end(), ""
