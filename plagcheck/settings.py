@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "plagcheck.middleware.upload_limits",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -137,12 +138,15 @@ UPLOADS_PER_HOUR = {
 
 # The queue
 
+WORKERS = env.number("WORKERS", 1, minimum=1)
+WEB_PROCESSES = env.number("WEB_PROCESSES", 2, minimum=1)
+WARM_UP = env.choice("WARM_UP", "1", "0") == "1"
 CHECK_TIMEOUT_SECONDS = env.number("CHECK_TIMEOUT", 3600, minimum=1)
 LEASE_SECONDS = env.number("LEASE", 45, minimum=2)
 Q_CLUSTER = {
     "name": "plagcheck",
     "orm": "default",
-    "workers": env.number("WORKERS", 1, minimum=1),
+    "workers": 1,  # Each of WORKERS is a cluster of its own, so that one can be replaced alone.
     "timeout": CHECK_TIMEOUT_SECONDS,
     # The retry clock starts when a task is prefetched, so it must outlast the tasks ahead. Recovery uses our leases.
     "retry": 5 * CHECK_TIMEOUT_SECONDS,
@@ -157,6 +161,7 @@ Q_CLUSTER = {
     "log_level": "WARNING",
 }
 SWEEPERS = [
+    "plagcheck.submissions.queue.beat",
     "plagcheck.submissions.queue.sweep",
     "plagcheck.submissions.retention.sweep",
     "plagcheck.sources.tasks.recover",

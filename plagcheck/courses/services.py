@@ -12,7 +12,7 @@ from plagcheck import policy
 from plagcheck.audit.services import record
 from plagcheck.courses.models import Assignment, Course, new_join_code
 from plagcheck.errors import Rejected
-from plagcheck.submissions.models import Submission
+from plagcheck.submissions.models import Status, Submission
 from plagcheck.submissions.services import purge
 from plagcheck.users.models import Role, User
 
@@ -117,7 +117,7 @@ def save_assignment(
     actor: User, assignment: Assignment, collections: Sequence["Collection"] | None = None
 ) -> Assignment:
     """Saves a new or changed assignment. The caller has made sure that the actor may use the collections."""
-    from plagcheck.sources.services import forget_work
+    from plagcheck.sources.services import forget_unkept
 
     ensure_teaches(actor, assignment.course)
     ensure_active(assignment.course)
@@ -132,17 +132,16 @@ def save_assignment(
     record(actor, "assignment.changed", assignment, fields=changed)
     if "deadline" in changed:
         _mark_late_works(assignment)
-    if "keep_works" in changed and not assignment.keep_works:
-        for work in assignment.submissions.filter(source__isnull=False):
-            forget_work(work)
+    if "keep_works" in changed:
+        forget_unkept(assignment)
     return assignment
 
 
 def _mark_late_works(assignment: Assignment) -> None:
-    """What staff upload is never late: its time is not the student's."""
-    assignment.submissions.update(late=False)
+    """What staff uploaded is left alone: its time is not the student's."""
+    own = Submission.objects.filter(pk=OuterRef("pk"), authors=F("uploaded_by"))
+    assignment.submissions.filter(Exists(own)).update(late=False)
     if assignment.deadline:
-        own = Submission.objects.filter(pk=OuterRef("pk"), authors=F("uploaded_by"))
         assignment.submissions.filter(Exists(own), created_at__gt=assignment.deadline).update(late=True)
 
 
@@ -162,3 +161,12 @@ def delete_assignment(actor: User, assignment: Assignment) -> None:
         purge(actor, assignment.submissions.all())  # Those that came in meanwhile.
         record(actor, "assignment.deleted", assignment, title=assignment.title)
         assignment.delete()
+
+
+def upcoming(student: User) -> list[Assignment]:
+    """The student's next deadlines, each with `handed_in`."""
+    read = student.works.filter(assignment=OuterRef("pk")).exclude(status=Status.FAILED)
+    assignments = Assignment.objects.filter(
+        course__students=student, course__archived=False, deadline__gte=timezone.now()
+    )
+    return list(assignments.select_related("course").annotate(handed_in=Exists(read))[:10])

@@ -64,6 +64,7 @@ class Submission(models.Model):
     not_before = models.DateTimeField(default=timezone.now)
     tries = models.PositiveSmallIntegerField(default=0)
     lease = models.UUIDField(null=True)
+    worker = models.CharField(max_length=200, blank=True)
     lease_until = models.DateTimeField(null=True)
     started_at = models.DateTimeField(null=True)
     finished_at = models.DateTimeField(null=True)

@@ -1,10 +1,14 @@
 """What to tell a user about a work that was not checked, in their language."""
 
+from typing import get_args
+
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from detectors.errors import RefusalCode
 from plagcheck.submissions.models import Submission
 
+OF_THE_FILE = get_args(RefusalCode)
 ADVICE = {
     "unsupported_format": _("This kind of file cannot be checked. Save the work as PDF or DOCX and upload that."),
     "password_protected": _("The file is protected by a password. Save a copy without one and upload that."),

@@ -5,6 +5,8 @@ delivered twice or lost does no harm, and works are taken in the order in which 
 """
 
 import logging
+import os
+import socket
 import threading
 import uuid
 from collections.abc import Iterator
@@ -20,7 +22,7 @@ from django_q.models import OrmQ
 from django_q.tasks import async_task
 
 from plagcheck.submissions import attempts, problems
-from plagcheck.submissions.models import Stage, Status, Submission
+from plagcheck.submissions.models import Stage, Status, Submission, WorkerHeartbeat
 
 logger = logging.getLogger(__name__)
 
@@ -28,11 +30,15 @@ TASK = "plagcheck.submissions.checking.check_next"
 MAX_TRIES = 3
 # Rechecks wait behind uploads for this long, so that redoing a class does not hold up a student.
 RECHECK_DELAY = timedelta(minutes=10)
-IDLE: dict[str, Any] = {"stage": "", "lease": None, "lease_until": None}
+IDLE: dict[str, Any] = {"stage": "", "lease": None, "worker": "", "lease_until": None}
 
 
 class LeaseLost(Exception):
     """The work was deleted, or given to another check, while this one ran."""
+
+
+def worker_name(process_group: int) -> str:
+    return f"{socket.gethostname()}:{process_group}"
 
 
 def wake_worker() -> None:
@@ -71,6 +77,7 @@ def claim_next() -> Submission | None:
             stage=Stage.READING,
             tries=F("tries") + 1,
             lease=lease,
+            worker=worker_name(os.getpgrp()),
             lease_until=_lease_end(),
             started_at=timezone.now(),
         )
@@ -121,7 +128,8 @@ def finish(work: Submission, status: Status, code: str = "", message: str = "") 
 
 def postpone(work: Submission, code: str, message: str) -> None:
     """For a fault of the site, not of the work: the try does not count, and there is no last one."""
-    pause = timedelta(seconds=settings.LEASE_SECONDS / 2)
+    lease = timedelta(seconds=settings.LEASE_SECONDS)
+    pause = min(max((timezone.now() - work.queued_at) / 4, lease / 4), lease * 2)
     update_held(
         work,
         status=Status.QUEUED,
@@ -141,6 +149,16 @@ def give_up_or_retry(work: Submission) -> None:
         update_held(work, status=Status.QUEUED, turn=timezone.now(), **IDLE)
 
 
+def release(worker: str, crashed: bool) -> None:
+    """For a worker that is known to be gone, so that its work need not wait for the lease to run out."""
+    held = Submission.objects.filter(status=Status.RUNNING, worker=worker)
+    if crashed:
+        held.update(lease_until=timezone.now())
+    else:
+        held.update(status=Status.QUEUED, tries=F("tries") - 1, **IDLE)
+    WorkerHeartbeat.objects.filter(name=worker).delete()
+
+
 def sweep() -> None:
     """Takes back works whose worker has died, and replaces the tasks that died with it."""
     expired = Submission.objects.filter(status=Status.RUNNING, lease_until__lt=timezone.now())
@@ -157,3 +175,13 @@ def replace_lost_tasks() -> None:
         unclaimed = OrmQ.objects.filter(lock__lte=timezone.now()).order_by("-pk")[:200]
         for _task in range(wanted - sum(task.func() == TASK for task in unclaimed)):
             wake_worker()
+
+
+def live_workers() -> QuerySet[WorkerHeartbeat]:
+    return WorkerHeartbeat.objects.filter(seen_at__gt=timezone.now() - timedelta(minutes=1))
+
+
+def beat() -> None:
+    now = timezone.now()
+    WorkerHeartbeat.objects.update_or_create(name=worker_name(os.getpgrp()), defaults={"seen_at": now})
+    WorkerHeartbeat.objects.filter(seen_at__lt=now - timedelta(hours=1)).delete()

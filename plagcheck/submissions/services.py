@@ -84,10 +84,7 @@ def submit(
             raise
     except (OSError, OperationalError) as error:
         logger.exception("An upload could not be stored")
-        message = _(
-            "The server could not store the work, so it is NOT handed in. Its disk may be full: try again soon."
-        )
-        raise Rejected("storage_unavailable", message) from error
+        raise not_stored() from error
     return work, True
 
 
@@ -106,6 +103,11 @@ def _checksum(upload: "File[Any]") -> str:
 def too_large() -> Rejected:
     message = _("The file is larger than %(size)d MB. Compress its pictures or split it, then upload it again.")
     return Rejected("too_large", message % {"size": MAX_BYTES // 2**20})
+
+
+def not_stored() -> Rejected:
+    message = _("The server could not store the file, so it is not handed in. Its disk may be full: try again soon.")
+    return Rejected("storage_unavailable", message)
 
 
 def _ensure_size(upload: "File[Any]") -> None:

@@ -3,6 +3,7 @@ from typing import Any, ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
@@ -24,6 +25,7 @@ class User(AbstractBaseUser):
     email = models.EmailField(_("E-mail"), blank=True)
     role = models.CharField(_("Role"), max_length=10, choices=Role, default=Role.STUDENT)
     is_active = models.BooleanField(_("Active"), default=True)
+    created_by = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
     date_joined = models.DateTimeField(default=timezone.now)
 
     objects: ClassVar[UserManager] = UserManager()
@@ -36,6 +38,9 @@ class User(AbstractBaseUser):
 
     def __str__(self) -> str:
         return self.display_name
+
+    def get_absolute_url(self) -> str:
+        return reverse("users:detail", args=[self.pk])
 
     @classmethod
     def normalize_username(cls, username: Any) -> Any:
