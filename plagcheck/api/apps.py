@@ -1,7 +1,11 @@
 from django.apps import AppConfig
-from django.utils.translation import gettext_lazy as _
 
 
 class ApiConfig(AppConfig):
     name = "plagcheck.api"
-    verbose_name = _("Integrations")
+
+    def ready(self) -> None:
+        from plagcheck.api.webhooks import on_report_updated
+        from plagcheck.reports.services import report_updated
+
+        report_updated.connect(on_report_updated)

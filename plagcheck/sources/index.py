@@ -9,7 +9,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING, Any, cast
 
 from django.conf import settings
 from django.db import connection, transaction
@@ -71,14 +72,36 @@ def opened() -> "Index":
     from detectors.reuse.index import IndexOutdated
 
     try:
-        return _open()
+        index = _open()
     except IndexOutdated:
         with _alone():
             try:
-                return _open()
+                index = _open()
             except IndexOutdated as reason:
-                logger.warning("The search index will be rebuilt: %s", reason)
-                return _reset()
+                logger.warning("%s", reason)
+                index = _reset()
+    return cast("Index", _Watched(index))
+
+
+class _Watched:
+    """Some damage shows only when the index is read. It is then emptied, so that the next try rebuilds it."""
+
+    def __init__(self, index: "Index") -> None:
+        self._index = index
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        return partial(self._call, getattr(self._index, name))
+
+    def _call(self, method: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+        from detectors.reuse.index import IndexOutdated
+
+        try:
+            return method(*arguments, **options)
+        except IndexOutdated as reason:
+            logger.warning("%s", reason)
+            with _alone():
+                _reset()
+            raise
 
 
 def index_sources(sources: Sequence[Source]) -> None:
@@ -131,21 +154,18 @@ def complete_index(collections: Sequence[int], courses: Sequence[int], patience:
     scope = Source.objects.filter(Q(collection__in=collections) | Q(course__in=courses))
     keys = keys_of(collections, courses)
     started = time.monotonic()
-    # Counted before the index is opened, which a new source reaches first. One query, so that no source slips
-    # between the states.
-    states = _states(scope)
-    index = opened()
-    if not states.get(Source.State.LOST) and index.count(keys) >= states.get(Source.State.INDEXED, 0):
-        return index
-    if not states.get(Source.State.LOST):
-        reconcile()
-    while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else LONG_BATCH):
-        if patience and time.monotonic() - started > patience:
-            raise Unavailable(_("The search index is being rebuilt. The check will run when it is complete."))
-    if _states(scope).get(Source.State.INDEXED, 0) > (index := opened()).count(keys):
-        reconcile()
-        raise Unavailable(_("The search index is incomplete. The check will run when it has been repaired."))
-    return index
+    for _repair in range(3):
+        # The database is asked first, since a new source reaches the index before it is marked there.
+        states = dict(scope.values_list("state").annotate(Count("pk")))
+        index = opened()
+        if not states.get(Source.State.LOST):
+            if index.count(keys) >= states.get(Source.State.INDEXED, 0):
+                return index
+            reconcile()
+        while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else LONG_BATCH):
+            if patience and time.monotonic() - started > patience:
+                raise Unavailable("The search index is being rebuilt. The check can run when it is complete.")
+    raise Unavailable("The search index does not agree with the database. Run `reindex` to make it anew.")
 
 
 def reconcile() -> None:
@@ -202,10 +222,6 @@ def _reset() -> "Index":
     for some in _chunks(marked, IDS_AT_ONCE):  # Short transactions, so that uploads go on.
         Source.objects.filter(pk__in=some).update(state=Source.State.LOST)
     return index
-
-
-def _states(sources: QuerySet[Source]) -> dict[int, int]:
-    return dict(sources.values_list("state").annotate(Count("pk")))
 
 
 @contextmanager

@@ -1,9 +1,11 @@
 """The texts that works are compared with. These rows are the truth; the search index is derived from them."""
 
 from django.conf import settings
+from django.conf.locale import LANG_INFO
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
+from django.utils.translation import get_language_info, gettext
 from django.utils.translation import gettext_lazy as _
 
 from plagcheck.users.models import User
@@ -104,6 +106,13 @@ class Source(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("sources:source", args=[self.pk])
 
+    @property
+    def language_name(self) -> str:
+        if self.variety:
+            return self.get_variety_display()
+        known = self.language in LANG_INFO
+        return str(get_language_info(self.language)["name_translated"]).capitalize() if known else ""
+
 
 class Removal(models.Model):
     """A deleted source that the index may still hold."""
@@ -153,6 +162,11 @@ class Import(models.Model):
     @property
     def active(self) -> bool:
         return self.status in (self.Status.QUEUED, self.Status.RUNNING)
+
+    @property
+    def explained_problems(self) -> list[dict[str, str]]:
+        """Messages are stored in English; those that have a translation are shown in the reader's language."""
+        return [problem | {"message": gettext(problem["message"])} for problem in self.problems]
 
 
 class Chore(models.Model):

@@ -88,12 +88,12 @@ def _entries(stream: IO[bytes], details: Details, archives: bool) -> Iterator[En
 
 
 def _members(stream: IO[bytes]) -> Iterator[Entry]:
-    archive = _open_zip(stream)
+    archive = open_zip(stream)
     paths = {member: PurePosixPath(member.filename.replace("\\", "/")) for member in archive.infolist()}
     paths = {m: path for m, path in paths.items() if not m.is_dir() and not any(map(is_junk, path.parts))}
     described = catalogue.Catalogue()
     for member in [member for member, path in paths.items() if path.name.lower() == catalogue.NAME]:
-        described.add(paths.pop(member).parent, _read_member(archive, member))
+        described.add(paths.pop(member).parent, read_member(archive, member))
     for member, path in paths.items():
         details = described.details(path)
         if path.suffix.lower() in NESTED_SUFFIXES and not member.flag_bits & ENCRYPTED:
@@ -104,10 +104,10 @@ def _members(stream: IO[bytes]) -> Iterator[Entry]:
             except (*DAMAGE, NotImplementedError) as error:
                 yield Entry.refused(details.name, _damaged(error))
         else:
-            yield Entry(details, lambda member=member: read(_read_member(archive, member)).text)  # type: ignore[misc]
+            yield Entry(details, lambda member=member: read(read_member(archive, member)).text)  # type: ignore[misc]
 
 
-def _open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
+def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
     """Names that are not marked as UTF-8 are UTF-8 from macOS, or cp866 from a Russian Windows."""
     try:
         return zipfile.ZipFile(stream, metadata_encoding="utf-8")
@@ -118,14 +118,14 @@ def _open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
 def _is_archive(stream: IO[bytes], name: str) -> bool:
     """DOCX and ODT are ZIP files too."""
     try:
-        return not {"[Content_Types].xml", "mimetype"} & set(_open_zip(stream).namelist())
+        return not {"[Content_Types].xml", "mimetype"} & set(open_zip(stream).namelist())
     except (*DAMAGE, NotImplementedError):
         return name.lower().endswith(".zip")
     finally:
         stream.seek(0)
 
 
-def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     limits.check_bytes(member.file_size)
     if member.flag_bits & ENCRYPTED:
         raise Refused("password_protected", _("The archive has a password. Pack the files again without one."))

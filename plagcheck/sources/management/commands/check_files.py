@@ -22,9 +22,7 @@ Report = dict[str, Any]
 
 
 class Command(QuickCommand):
-    help = (
-        "Checks files and prints their reports. It needs no server, stores nothing, and exits 1 if it refuses a file."
-    )
+    help = "Checks files and prints their reports. Needs no server, stores nothing, and exits 1 if it refuses a file."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")

@@ -1,0 +1,43 @@
+"""Finding sources in a collection by their description or their text."""
+
+from dataclasses import dataclass
+
+from django.db.models.functions import Substr
+
+from detectors.spans import Span
+from plagcheck.forms import matching
+from plagcheck.sources import index
+from plagcheck.sources.library import REPAIR_SECONDS
+from plagcheck.sources.models import Collection, Source
+
+LIMIT = 50
+LONGEST_QUERY = 1000
+LONGEST_EXCERPT = 400
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    source: Source
+    span: Span | None = None
+    excerpt: str = ""
+
+
+def search(collection: Collection, query: str) -> list[Hit]:
+    """Sources whose name, title or author holds every word, then those with a passage like the query.
+
+    Raises `Unavailable` while the index is incomplete.
+    """
+    from detectors.reuse.lookup import find_sources
+
+    query = query[:LONGEST_QUERY]
+    sources = collection.sources.defer("text")
+    hits = {each.pk: Hit(each) for each in matching(sources, query, "name", "title", "author").order_by("-pk")[:LIMIT]}
+    complete = index.complete_index([collection.pk], [], REPAIR_SECONDS)
+    spans: dict[int, Span] = {}
+    for pk, span in find_sources(complete, [index.key_of(collection.pk)], query, LIMIT):
+        spans.setdefault(pk, span)
+    for pk, span in spans.items():
+        excerpt = Substr("text", span.start + 1, min(span.length, LONGEST_EXCERPT))
+        if source := sources.annotate(excerpt=excerpt).filter(pk=pk).first():
+            hits[pk] = Hit(source, span, source.excerpt)
+    return list(hits.values())
