@@ -5,6 +5,7 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST, require_safe
@@ -12,7 +13,10 @@ from django.views.decorators.http import require_POST, require_safe
 from plagcheck.api import links, webhooks
 from plagcheck.api.models import AllowedOrigin, Event, Webhook
 from plagcheck.forms import bind, flashing_rejection, showing_rejection
-from plagcheck.reports.views.report import report_page
+from plagcheck.reports.pdf import report_pdf
+from plagcheck.reports.presentation import download_name
+from plagcheck.reports.views.report import read_only_page
+from plagcheck.reports.views.responses import download, explains_refusals
 from plagcheck.users.access import admin_required, teacher, viewer
 
 
@@ -33,11 +37,20 @@ def browser(request: HttpRequest) -> HttpResponse:
 @require_safe
 def view(request: HttpRequest, token: str) -> HttpResponse:
     if found := links.opened(token):
-        response = report_page(request, *found, read_only=True)
+        response = read_only_page(request, *found, pdf_url=reverse("api:view_pdf", args=[token]))
     else:
         response = render(request, "api/expired.html", status=404)
     response["X-Robots-Tag"] = "noindex"
     return response
+
+
+@login_not_required
+@require_safe
+@explains_refusals
+def view_pdf(request: HttpRequest, token: str) -> HttpResponse:
+    if found := links.opened(token):
+        return download(report_pdf(*found), download_name(*found, "pdf"), "application/pdf")
+    return render(request, "api/expired.html", status=404)
 
 
 def webhook_list(request: HttpRequest) -> HttpResponse:

@@ -31,6 +31,7 @@ urlpatterns = [
     path("api/schema/", SpectacularJSONAPIView.as_view(authentication_classes=()), name="schema"),
     path("api/docs/", pages.browser, name="docs"),
     path("view/<token>/", pages.view, name="view"),
+    path("view/<token>/report.pdf", pages.view_pdf, name="view_pdf"),
     path("webhooks/", pages.webhook_list, name="webhooks"),
     path("webhooks/<int:pk>/delete/", pages.delete_webhook, name="delete_webhook"),
     path("admin/webhook-addresses/", pages.allow_address, name="allow_address"),
