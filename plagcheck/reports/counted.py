@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from detectors.reuse.counting import recount
 from detectors.reuse.findings import ReuseFindings
 from detectors.spans import Span, outside, union
 from plagcheck.reports.models import Exclusion, Report
@@ -23,8 +24,6 @@ def counted(report: Report) -> Json:
 
 
 def _recount(content: Json, exclusions: list[Exclusion]) -> Json:
-    from detectors.reuse.counting import recount
-
     return dict(
         recount(
             cast("ReuseFindings", content["reuse"]),

@@ -53,7 +53,7 @@ def reuse_for(report: Json, submission: Submission, user: User, *, reviewer: boo
         known = details[holder["id"]]
         shown = known["excerpt_shown"]
         place = {key: holder[key] if shown else None for key in ("start", "end", "excerpt")}
-        return {key: holder[key] for key in ("id", "language", "own")} | place | _naming(known)
+        return {key: holder[key] for key in ("id", "language", "own", "kind") if key in holder} | place | _naming(known)
 
     def exclusion(stored: Json) -> Json:
         source = stored["source"] and {"id": stored["source"]["id"], **_naming(details[stored["source"]["id"]])}

@@ -1,0 +1,106 @@
+"""Who shares text with whom in one assignment. A pair has two dates and no direction: no one is said to have copied."""
+
+import math
+from collections import defaultdict
+from dataclasses import dataclass
+
+from django.utils import timezone
+
+from plagcheck.courses.models import Assignment
+from plagcheck.reports.classes import Row, overlaps_within
+from plagcheck.reports.display.figures import percent
+from plagcheck.reports.spreadsheets import csv_bytes
+from plagcheck.reports.stored import Json
+
+DRAWN_WORKS = 14
+LABELLED_PAIRS = 6
+WIDTH = 440
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """`first` arrived first. `share` is the larger part that either work was found to have in common with the other."""
+
+    first: Row
+    second: Row
+    share: float
+
+
+def pairs(assignment: Assignment, rows: list[Row]) -> list[Pair]:
+    """The closest first. `rows` are those of `class_rows`."""
+    by_id = {row.work.pk: row for row in rows}
+    shares: dict[tuple[int, int], float] = defaultdict(float)
+    for work, other, share in overlaps_within(assignment).values_list("work", "other", "share"):
+        if work in by_id and other in by_id:
+            first, second = sorted((work, other), key=lambda pk: (by_id[pk].work.created_at, pk))
+            shares[first, second] = max(shares[first, second], share)
+    closest = sorted(shares, key=lambda both: (-shares[both], both))
+    return [Pair(by_id[first], by_id[second], shares[first, second]) for first, second in closest]
+
+
+def pairs_csv(assignment: Assignment, found: list[Pair]) -> bytes:
+    def cells(row: Row) -> list[object]:
+        submitted = timezone.localtime(row.work.created_at, assignment.zone)
+        return [row.author, row.work.receipt, submitted.isoformat(" ", "seconds")]
+
+    heading = [f"{which}_{what}" for which in ("first", "second") for what in ("author", "receipt", "submitted_at")]
+    table = [[*cells(pair.first), *cells(pair.second), round(pair.share, 4)] for pair in found]
+    return csv_bytes([[*heading, "share"], *table])
+
+
+def groups(found: list[Pair]) -> list[list[Pair]]:
+    """The pairs of each set of works that are tied to one another, in the order of each set's closest pair."""
+    leader: dict[int, int] = {}
+
+    def leader_of(row: Row) -> int:
+        work = row.work.pk
+        while leader.setdefault(work, work) != work:
+            leader[work] = leader[leader[work]]
+            work = leader[work]
+        return work
+
+    for pair in found:
+        first, second = leader_of(pair.first), leader_of(pair.second)
+        leader[second] = first
+    grouped = defaultdict(list)
+    for pair in found:
+        grouped[leader_of(pair.first)].append(pair)
+    return list(grouped.values())
+
+
+def picture(group: list[Pair]) -> Json:
+    """The group's works on a ring, joined by lines as thick as their share. Of a large group, the closest are drawn."""
+    works = {row.work.pk: row for pair in group for row in (pair.first, pair.second)}
+    drawn = list(works.values())[:DRAWN_WORKS]
+    count = len(drawn)
+    radius_x, radius_y = 84, 0 if count == 2 else min(24 + 9 * count, 140)
+    middle = radius_y + 32
+    places, nodes = {}, []
+    for number, row in enumerate(drawn):
+        # Half of the works on each side, so that every name has a line of its own.
+        on_left = number < (count + 1) // 2
+        side, index = ((count + 1) // 2, number) if on_left else (count // 2, count - 1 - number)
+        rise = 0.85 * (2 * index / (side - 1) - 1) if side > 1 else 0
+        across = radius_x * math.sqrt(1 - rise**2) * (-1 if on_left else 1)
+        x, y = places[row.work.pk] = round(WIDTH / 2 + across), round(middle + radius_y * rise)
+        label = {"label_x": x + (-14 if on_left else 14), "anchor": "end" if on_left else "start"}
+        nodes.append({"row": row, "x": x, "y": y, **label})
+    shown = [pair for pair in group if pair.first.work.pk in places and pair.second.work.pk in places]
+    lines = []
+    for pair in shown:
+        (x1, y1), (x2, y2) = places[pair.first.work.pk], places[pair.second.work.pk]
+        along = 0.5 if count < 4 else 0.36  # Off centre, where lines across the ring do not meet.
+        label = {"x": round(x1 + (x2 - x1) * along), "y": round(y1 + (y2 - y1) * along)}
+        lines.append(
+            {"path": f"M{x1} {y1}L{x2} {y2}", "thickness": f"{1 + 8 * pair.share:.1f}", **label}
+            | {"percent": percent(pair.share, 0) if len(shown) <= LABELLED_PAIRS else ""}
+        )
+    return {
+        "width": WIDTH,
+        "height": 2 * middle,
+        "nodes": nodes,
+        "lines": lines,
+        "works": len(works),
+        "left_out": len(works) - count,
+        "closest": percent(group[0].share, 0),
+    }
