@@ -63,7 +63,10 @@ def check(
         "words": count_words(document.text),
         "page_starts": document.page_starts,
         "blocks": [{"start": b.span.start, "end": b.span.end, "kind": b.kind.value} for b in document.blocks],
-        "flags": [{"code": f.code, "start": f.start, "end": f.end, "pages": list(f.pages)} for f in document.flags],
+        "flags": [
+            {"code": f.code, "start": f.start, "end": f.end, "pages": list(f.pages), "detail": f.detail}
+            for f in document.flags
+        ],
         **{name: results[name] for name in DETECTORS if name in results},
     }
     if document.page_starts:

@@ -1,5 +1,6 @@
 """Dictionary forms: pymorphy3 for Russian, simplemma for the other languages."""
 
+from collections.abc import Iterable, Mapping
 from functools import cache, lru_cache
 from typing import Any
 
@@ -26,3 +27,31 @@ def lemma(word: str, language: str) -> str:
     if language == "hy":  # its dictionary spells եւ with the ligature that folding undoes
         return simplemma.lemmatize(word.replace("եւ", "և"), lang="hy").lower().replace("և", "եւ")
     return simplemma.lemmatize(word, lang=language).lower()
+
+
+def is_known(word: str, language: str) -> bool:
+    """Whether the lemmatiser's dictionary has this lower-case folded form."""
+    if language == "ru":
+        return bool(russian().word_is_known(word))
+    forms = _forms(language)
+    if language == "hy":
+        word = word.replace("եւ", "և")
+    return word in forms or word.capitalize() in forms
+
+
+@cache
+def _forms(language: str) -> Mapping[str, str]:
+    from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY
+
+    return DEFAULT_DICTIONARY_FACTORY.get_dictionary(language) if language in LANGUAGES else {}
+
+
+def known_among(words: Iterable[str], language: str) -> list[str]:
+    """`is_known` for hundreds of guesses at once. It is quicker because it does not try ё in place of е."""
+    if language == "ru":
+        dictionary = russian().dictionary.words
+        return [word for word in words if word in dictionary]
+    if language in ("de", "hy"):
+        return [word for word in words if is_known(word, language)]
+    find = _forms(language).get
+    return [word for word in words if find(word)]

@@ -26,6 +26,7 @@ class SourcePassage(TypedDict):
     start: int
     end: int
     excerpt: str
+    kind: NotRequired[Kind]
 
 
 class Match(TypedDict):

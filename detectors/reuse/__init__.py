@@ -1,0 +1,1 @@
+"""Finds copied, paraphrased and translated passages, and counts them."""
