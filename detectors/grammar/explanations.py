@@ -74,7 +74,9 @@ _RULES = {
     "article": {
         "article_missing": Wording("An article is missing: “{new}”.", "Пропущен артикль: «{new}»."),
         "article_extra": Wording("No article is needed here.", "Артикль здесь не нужен."),
-        "article_wrong": Wording("“{new}” fits here better than “{old}”.", "Здесь нужен артикль «{new}», а не «{old}»."),
+        "article_wrong": Wording(
+            "“{new}” fits here better than “{old}”.", "Здесь нужен артикль «{new}», а не «{old}»."
+        ),
         "a_an": Wording(
             "Write “an” before a vowel sound and “a” before any other.",
             "Перед гласным звуком пишется «an», перед согласным — «a».",
@@ -95,11 +97,15 @@ _RULES = {
         "singular": Wording("The singular is needed here: “{new}”.", "Здесь нужно единственное число: «{new}»."),
     },
     "verb": {
-        "verb_form": Wording("The verb needs another form here: “{new}”.", "Здесь нужна другая форма глагола: «{new}»."),
+        "verb_form": Wording(
+            "The verb needs another form here: “{new}”.", "Здесь нужна другая форма глагола: «{new}»."
+        ),
         "verb_tense": Wording("The verb needs another tense here: “{new}”.", "Здесь нужно другое время: «{new}»."),
     },
     "wording": {
-        "word_form": Wording("Another form of the word fits here: “{new}”.", "Здесь нужна другая форма слова: «{new}»."),
+        "word_form": Wording(
+            "Another form of the word fits here: “{new}”.", "Здесь нужна другая форма слова: «{new}»."
+        ),
         "word_missing": Wording("A word is missing: “{new}”.", "Пропущено слово: «{new}»."),
         "word_extra": Wording("“{old}” is not needed here.", "Слово «{old}» здесь лишнее."),
         "word_repeated": Wording("“{old}” is written twice.", "Слово «{old}» написано дважды."),
