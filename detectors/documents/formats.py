@@ -34,7 +34,7 @@ def extract(content: bytes) -> Extraction:
         raise limits.too_deep() from error
     except Exception as error:  # parsers report broken input with any exception they like
         raise damaged() from error
-    limits.check_characters(len(extraction.text))
+    limits.check_text(extraction.text)
     if not _LETTER_OR_DIGIT.search(extraction.text):
         raise Refused(
             "no_text",

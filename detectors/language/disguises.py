@@ -17,6 +17,8 @@ _ALPHABETIC = "A-Za-zÀ-ɏЀ-ԯԱ-և"
 _ANY_INVISIBLE = re.compile(f"[{INVISIBLE}]+")
 _LETTER = re.compile(f"[{_ALPHABETIC}]")
 _OUR_WORD = re.compile(f"[{_ALPHABETIC}{INVISIBLE}]+")
+# LaTeX spreads the letters of program listings, and they come out of a PDF spaced.
+_PROGRAM_SIGNS = re.compile(r"[={}#_]|//|\( ?\)|\) ?;")
 _VOWEL = re.compile("(?i)[aeiouyà-æè-ïò-öù-ýœаеёиоуыэюяաեէըիոօև]")
 
 
@@ -46,6 +48,7 @@ def spaced_passages(text: str) -> list[Span]:
         folded.original(run[0].start, run[-1].end)
         for run in _clusters(spaced_out(folded.text), 30)
         if _is_spaced_prose("".join(folded.text[start:end] for start, end in run))
+        and not _PROGRAM_SIGNS.search(folded.text, max(0, run[0].start - 30), run[-1].end + 30)
     ]
 
 

@@ -19,19 +19,21 @@ _MARKS = "\u0300-\u034e\u0350-\u036f"
 _SAME_LENGTH = {
     **dict.fromkeys("«»„“”‟″〝〞＂", '"'),
     **dict.fromkeys("‘’‚‛‹›ʼ′´", "'"),
-    **dict.fromkeys("‐‑‒–—―−֊", "-"),
+    **dict.fromkeys("‐‑֊", "-"),
     **dict.fromkeys("\u00a0\u2800\u3164\uffa0", " "),
     "ё": "е",
     "Ё": "Е",
 }
+# These become hyphens last, since a dash at the end of a line never breaks a word.
+_DASHES = "‒–—―−"
 _OTHER_LENGTH = {"…": "...", "և": "եւ", "՞": "", "՜": "", "՛": ""}
-_PLAIN = r"\t\n\r -~¡-¬®-ſА-яԱ-Ֆա-ֆ։՝№"
+_PLAIN = r"\t\n\r -~¡-¬®-ſА-яԱ-Ֆա-ֆ։՝№" + _DASHES
 _UNUSUAL = re.compile(f"[^{_PLAIN}]")
 _CHARACTER = re.compile(f"\u00ad[ \t]*\r?\n[ \t]*|[^{_PLAIN}][{_MARKS}]*")
 _IS_INVISIBLE = re.compile(f"[{INVISIBLE}]")
 _IS_MARK = re.compile(f"[{_MARKS}]")
 _LETTER = r"[^\W\d_]"
-_BROKEN_WORD = re.compile(rf"-(?<=\w-)[ \t]*(?:\r\n?|\n)[ \t]*(?=({_LETTER}{{1,40}}|\d))")
+_BROKEN_WORD = re.compile(rf"[-–—](?<=\w.)[ \t]*(?:\r\n?|\n)[ \t]*(?=({_LETTER}{{1,40}}|\d))")
 _SPACED_HINT = re.compile(r" \w \w \w\b")
 _SPACED = re.compile(rf"(?<![\w'-]){_LETTER}(?:(?: ?[,.;:!?-])?(?: {{1,4}}|\n){_LETTER}(?![\w']))+")
 _SPACED_CORE = re.compile(rf"(?:{_LETTER} ){{4}}{_LETTER}")
@@ -124,6 +126,8 @@ def fold(text: str, hyphenation: Hyphenation | None = None) -> Folded:
         for gap in _SINGLE_SPACE.finditer(folded.text, *span)
     )
     spaced = folded.text.replace("\n", " ")
+    for dash in _DASHES:
+        spaced = spaced.replace(dash, "-")
     folded = Folded(spaced if spaced.isprintable() else _ODD_SPACE.sub(" ", spaced), folded._steps)
     if "  " in folded.text:
         folded = folded._edited((gap.start(), gap.end(), " ") for gap in _SPACES.finditer(folded.text))
@@ -180,7 +184,7 @@ def _plain(cluster: str) -> str:
 def _broken_words(text: str, hyphenation: Hyphenation) -> Iterator[_Edit]:
     for found in _BROKEN_WORD.finditer(text):
         start, end = found.span()
-        yield start, end, hyphenation.joint(text[max(0, start - 40) : start], found[1])
+        yield start, end, hyphenation.joint(text[max(0, start - 40) : start], found[1]) if text[start] == "-" else "-"
 
 
 def _markup(text: str) -> Iterator[_Edit]:

@@ -4,34 +4,35 @@ import re
 from functools import cached_property
 
 _HEADS = frozenset(
-    "well self non so half full high low long short first second third two three four five cross world "  # noqa: SIM905
+    "well self non so half full high low long short first second third two three four five cross world "
     "из кое во научно социально северо юго вице экс бизнес интернет онлайн веб санкт нью "
     "peut là au dix vingt quatre".split()
 )
 _TAILS = frozenset(
-    "based known term old year called scale level making related like free driven specific oriented "  # noqa: SIM905
+    "based known term old year called scale level making related like free driven specific oriented "
     "либо нибудь таки "
-    "même mêmes il ils elle elles vous nous là".split()
+    "même mêmes il ils elle elles vous nous là ci".split()
 )
 _PRONOUNS = frozenset(
-    "кто что как где когда куда почему кого чего кому чему кем чем ком какой какая какое какие каких каким "  # noqa: SIM905
+    "кто что как где когда куда почему кого чего кому чему кем чем ком какой какая какое какие каких каким "
     "какого какую каком какому какими чей откуда зачем сколько".split()
 )
 
 _CONJUNCTIONS = frozenset(["und", "oder", "bzw", "sowie"])
 _WORD = re.compile(r"\w+(?:-\w+)*")
-_BREAK = re.compile(r"-(?<=\w-)[ \t]*\r?\n[ \t]*(\w{1,40})")
+_BREAK = re.compile(r"[-‐\u00ad](?<=\w.)[ \t]*\r?\n[ \t]*(\w{1,40})")
 _WORD_END = re.compile(r"[^\W\d_]+\Z")
 # Hyphenated typesetting breaks a word in a tenth of its lines or more; compounds alone end about one in a hundred.
 _TYPESET_SHARE = 0.05
-_FEW_LINES = 20
+_FEW_LINES, _FEW_TYPESET_LINES = 5, 20
 
 
 class Hyphenation:
     """What one text, with its line ends, shows about its own hyphens."""
 
-    def __init__(self, text: str) -> None:
-        self._text = text
+    def __init__(self, text: str, typeset: bool = False) -> None:
+        """A `typeset` text, such as a PDF, is more likely to break words than one from an editor."""
+        self._text, self._typeset = text, typeset
 
     def joint(self, before: str, tail: str) -> str:
         """What replaces the hyphen and line end between the text `before` and the word `tail`."""
@@ -57,7 +58,7 @@ class Hyphenation:
 
     @cached_property
     def _words(self) -> set[str]:
-        return set(_WORD.findall(self._text.lower()))
+        return set(_WORD.findall(self._text.lower().replace("‐", "-")))
 
     @cached_property
     def _breaks_words(self) -> bool:
@@ -67,7 +68,9 @@ class Hyphenation:
             for found in _BREAK.finditer(self._text)
         ]
         seen_whole = sum(word in self._words for word in joined)
-        return lines < _FEW_LINES or len(joined) > _TYPESET_SHARE * lines or seen_whole > len(joined) / 5
+        if lines < (_FEW_TYPESET_LINES if self._typeset else _FEW_LINES) or seen_whole > len(joined) / 5:
+            return True
+        return len(joined) > max(0 if self._typeset else 2, _TYPESET_SHARE * lines)
 
 
 def _last_word(text: str) -> str:

@@ -45,6 +45,7 @@ def parse(content: bytes) -> Element:
         if "depth" in str(error):
             raise limits.too_deep() from error
         raise
+    etree.strip_elements(root, etree.Entity, with_tail=False)
     check_nesting(root)
     return root
 
@@ -68,7 +69,7 @@ def name_of(element: Element) -> str:
 
 
 def attributes(element: Element) -> dict[str, str]:
-    return {_local(name): value for name, value in element.items()}
+    return {_local(name): str(value) for name, value in element.items()}
 
 
 def descendants(element: Element, name: str) -> Iterator[Element]:

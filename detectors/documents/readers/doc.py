@@ -97,7 +97,7 @@ class _Reader:
         for piece in self._pieces:
             size = piece.bytes_each
             at = piece.offset + max(0, first - piece.first) * size
-            end = piece.offset + min(piece.count, last - piece.first) * size
+            end = piece.offset + min(piece.length, last - piece.first) * size
             if at < end > len(self._stream):
                 raise damaged()
             while at < end:

@@ -20,7 +20,7 @@ class Piece(NamedTuple):
     """A stretch of the text that is stored in one place."""
 
     first: int
-    count: int
+    length: int
     offset: int
     bytes_each: int
 

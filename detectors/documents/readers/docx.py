@@ -182,7 +182,7 @@ class _Reader:
 
 def _children(parent: Element) -> list[Element]:
     if name_of(parent) == "AlternateContent":  # the same content for new and old readers
-        return parent[:1]
+        return list(parent)[:1]
     return [element for element in parent if name_of(element) not in _LEFT_OUT]
 
 

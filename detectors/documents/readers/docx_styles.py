@@ -15,8 +15,8 @@ def properties(holder: Element | None) -> Properties:
         name = name_of(element)
         if name in _WANTED:
             found[name] = attributes(element)
-        elif name == "numPr":
-            found.update({"numId": attributes(number) for number in descendants(element, "numId")})
+        elif name == "numPr" and (number := element.find("{*}numId")) is not None:
+            found["numId"] = attributes(number)
     return found
 
 

@@ -13,7 +13,7 @@ from detectors.documents.readers.paragraphs import Mark, Paragraph, assemble, ta
 from detectors.documents.readers.visibility import Colour, Look, length_in_points
 
 _LEFT_OUT = frozenset(
-    "head title script style template noscript nav del select button svg iframe object rt annotation".split()  # noqa: SIM905
+    "head title script style template noscript nav del select button svg iframe object rt annotation".split()
 )
 _PLAIN_BLOCKS = (
     "p div section article main aside header footer address center figure figcaption caption details summary "
@@ -27,7 +27,7 @@ _BLOCKS: dict[str, BlockKind | None] = {
     "blockquote": BlockKind.BLOCK_QUOTE,
 }
 _PROPERTIES = frozenset(
-    "display visibility opacity color background background-color background-image font-size margin-left "  # noqa: SIM905
+    "display visibility opacity color background background-color background-image font-size margin-left "
     "text-indent mso-hide".split()
 )
 _NOTE = re.compile(r"footnote|endnote|\bftn\d|doc-noteref|noteref")

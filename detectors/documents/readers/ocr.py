@@ -10,12 +10,15 @@ import pypdfium2
 
 from detectors.documents import limits
 from detectors.documents.readers.pdf_glyphs import Run
+from detectors.language.folding import folded_text
 from detectors.language.identify import identify
 
 LANGUAGE_PACKS = {"ru": "rus", "en": "eng", "hy": "hye", "es": "spa", "fr": "fra", "de": "deu"}
 _DOTS_AN_INCH = 300
 _MOST_PIXELS_A_SIDE = 4000
 _GOOD, _LEGIBLE = 85, 60
+# With all six languages Tesseract is a little surer of itself, yet strays into the wrong alphabet.
+_ALPHABETS_MARGIN = 5
 _LINE, _WORD = "4", "5"
 
 
@@ -49,7 +52,17 @@ class Recogniser:
 
     def __init__(self) -> None:
         self._deadline = time.monotonic() + limits.OCR_SECONDS
-        self._packs: list[str] = []
+        self._language = ""
+
+    def expect(self, text: str) -> bool:
+        """Notes that the next page is probably in the language of `text`. True if that is news."""
+        before, self._language = self._language, LANGUAGE_PACKS.get(identify(folded_text(text)), self._language)
+        return self._language != before
+
+    @property
+    def _packs(self) -> list[str]:
+        usable = self._language in installed_packs()
+        return [pack for pack in dict.fromkeys([self._language, "eng"]) if usable and pack in installed_packs()]
 
     def read(self, page: pypdfium2.PdfPage) -> Recognised:
         if not installed_packs() or time.monotonic() > self._deadline:
@@ -57,18 +70,17 @@ class Recogniser:
         scale = min(_DOTS_AN_INCH / 72, _MOST_PIXELS_A_SIDE / max(page.get_size()))
         image = page.render(scale=scale, grayscale=True).to_pil()
         picture = b"P5 %d %d 255\n" % image.size + image.tobytes()
-        first = _tesseract(picture, scale, self._packs) if self._packs else _NOTHING
-        if first.confidence >= _GOOD:
-            return first
-        second = _tesseract(picture, scale, installed_packs(), any_way_up=True)
-        pack = LANGUAGE_PACKS.get(identify(second.text))
-        if second.legible and pack in installed_packs():
-            self._packs = [each for each in dict.fromkeys([pack, "eng"]) if each in installed_packs()]
-        return max(first, second, key=lambda result: result.confidence)
+        focused = _tesseract(picture, scale, self._packs) if self._packs else _NOTHING
+        survey = focused if focused.confidence >= _GOOD else _tesseract(picture, scale, installed_packs())
+        best = max(focused, survey, key=lambda result: result.confidence)
+        if best.legible and self.expect(best.text) and self._packs:
+            focused = _tesseract(picture, scale, self._packs)
+        return focused if focused.confidence > best.confidence - _ALPHABETS_MARGIN else best
 
 
-def _tesseract(picture: bytes, scale: float, packs: list[str], any_way_up: bool = False) -> Recognised:
-    options = ["-l", "+".join(packs), "--dpi", str(max(70, round(scale * 72))), "--psm", "1" if any_way_up else "3"]
+def _tesseract(picture: bytes, scale: float, packs: list[str]) -> Recognised:
+    # Mode 1 also turns a page that was scanned sideways or upside down.
+    options = ["-l", "+".join(packs), "--dpi", str(max(70, round(scale * 72))), "--psm", "1"]
     command = ["tesseract", "stdin", "stdout", *options, "-c", "tessedit_create_tsv=1"]
     try:
         done = subprocess.run(command, input=picture, capture_output=True, timeout=limits.OCR_PAGE_SECONDS, check=True)

@@ -13,6 +13,7 @@ _LEFT_OUT = re.compile(
     r"tracked-changes|annotation|forms|note-citation|number|ruby-text|title|desc|binary-data|object|.*-(source|decls)"
 )
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_CHANGE_MARKS = ("change-start", "change-end")
 _MOST_SPACES = 100
 _KINDS = {"list": BlockKind.LIST_ITEM, "table-of-content": BlockKind.CONTENTS}
 
@@ -38,6 +39,12 @@ class _Reader:
         self._styles = {attributes(s).get("name", ""): s for root in roots for s in descendants(root, "style")}
         self._resolved: dict[str, dict[str, str]] = {}
         self._started = False
+        # A deletion is kept in the list of changes or, by some programs, in place between two marks.
+        deletions = (
+            region for region in descendants(roots[-1], "changed-region") if region.find("{*}deletion") is not None
+        )
+        self._deletions = {attributes(region).get("id") for region in deletions}
+        self._deleting = False
         self.notes: list[Paragraph] = []
 
     def blocks(self, parent: Element, look: Look, kind: BlockKind) -> list[Paragraph]:
@@ -51,7 +58,9 @@ class _Reader:
             breaks = style.get("break-before") == "page" or style.get("master-page-name")
             if name == "soft-page-break" or (breaks and self._started):
                 found.append(Paragraph(pieces=[Mark.NEW_PAGE]))
-            if name in ("p", "h"):
+            if name in _CHANGE_MARKS:
+                self._follow_change(element)
+            elif name in ("p", "h"):
                 self._started = True
                 found += self._paragraph(element, own, style, kind)
             elif name == "table-row":
@@ -79,10 +88,12 @@ class _Reader:
     def _inline(self, parent: Element, look: Look, found: list[Paragraph]) -> None:
         """Adds to the first paragraph of `found`; text boxes anchored in it follow."""
         paragraph, hiding = found[0], look.hiding
-        paragraph.add(_WHITE_SPACE.sub(" ", parent.text or ""), hiding)
+        self._add(paragraph, parent.text, look)
         for element in parent:
             name = name_of(element)
-            if name == "s":
+            if name in _CHANGE_MARKS:
+                self._follow_change(element)
+            elif name == "s":
                 paragraph.add(" " * min(int(attributes(element).get("c", 1)), _MOST_SPACES), hiding)
             elif name in ("tab", "line-break"):
                 paragraph.add("\t" if name == "tab" else "\n", hiding)
@@ -98,8 +109,15 @@ class _Reader:
                 self._inline(element, look._replace(hidden=attributes(element).get("is-hidden") == "true"), found)
             elif not _LEFT_OUT.fullmatch(name):
                 self._inline(element, _styled(look, self._style(attributes(element).get("style-name", ""))), found)
-            if element.tail:
-                paragraph.add(_WHITE_SPACE.sub(" ", element.tail), hiding)
+            self._add(paragraph, element.tail, look)
+
+    def _add(self, paragraph: Paragraph, text: str | None, look: Look) -> None:
+        if text and not self._deleting:
+            paragraph.add(_WHITE_SPACE.sub(" ", text), look.hiding)
+
+    def _follow_change(self, element: Element) -> None:
+        if attributes(element).get("change-id") in self._deletions:
+            self._deleting = name_of(element) == "change-start"
 
     def _style(self, name: str) -> dict[str, str]:
         """A style's own and inherited properties, and under "kind" the block that its name implies."""

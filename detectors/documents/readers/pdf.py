@@ -1,6 +1,7 @@
 """PDF. Each page is read from its text layer or, where that is missing or false, from its picture."""
 
 import re
+from collections import Counter
 from dataclasses import replace
 from enum import Enum, auto
 from itertools import groupby
@@ -60,6 +61,7 @@ class _PageReader:
     def __init__(self) -> None:
         self._recogniser = ocr.Recogniser()
         self._trust = self._characters = 0
+        self._sound_fonts: set[bytes] = set()
 
     def read(self, document: pypdfium2.PdfDocument, number: int) -> tuple[Page, FlagCode | None]:
         try:
@@ -81,7 +83,13 @@ class _PageReader:
         text = "".join(run.text for run in runs if run.hiding is None)
         words = _WORD.findall(folded_text(text).lower())
         state = _judge(text, words, pictured)
+        if state is _Layer.SOUND and len(words) >= _FULL_PAGE_WORDS:
+            self._sound_fonts |= _main_fonts(runs)
+            self._recogniser.expect(text)
         if state is _Layer.SOUND or (not text and _is_blank(page)):
+            return runs, None
+        # A false layer comes from a font, so an index or a table in a font that has made sense before is true.
+        if state is _Layer.DOUBTFUL and not pictured and _main_fonts(runs) <= self._sound_fonts:
             return runs, None
         if state is _Layer.DOUBTFUL and self._trust and (len(words) >= _FULL_PAGE_WORDS or not pictured):
             self._trust -= 1
@@ -112,6 +120,13 @@ def _judge(text: str, words: list[str], pictured: bool) -> _Layer:
     long_words = [word for word in words if len(word) > 1]
     common = sum(word in _FUNCTION_WORDS for word in long_words)
     return _Layer.SOUND if common > 0.06 * len(long_words) else _Layer.DOUBTFUL
+
+
+def _main_fonts(runs: list[Run]) -> set[bytes]:
+    letters: Counter[bytes] = Counter()
+    for run in runs:
+        letters[run.font] += len(run.text)
+    return {font for font, count in letters.items() if count > letters.total() / 5}
 
 
 def _picture_share(page: pypdfium2.PdfPage) -> float:
@@ -145,6 +160,6 @@ def _nothing_legible() -> Refused:
     advice = (
         "Upload the original document, or a sharper scan of printed text."
         if ocr.installed_packs()
-        else "This server cannot read scans: upload the original document, or ask the administrator to install Tesseract."
+        else "This server cannot read scans: upload the original, or ask the administrator to install Tesseract."
     )
     return Refused("no_text", f"The pages are pictures with no legible text. {advice}")

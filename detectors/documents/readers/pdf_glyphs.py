@@ -23,6 +23,8 @@ _LINE_END_HYPHEN = "\x02"
 _BOLD = re.compile(rb"(?i)bold|black|-medi|(?:cm|sf|ec)\w?bx")
 _MONOSPACED = re.compile(rb"(?i)mono|courier|consol|menlo|(?:cm|sf|ec)tt")
 _SMALLEST_POINTS = 2.5
+_LOOSE = 0.65
+_SPACED_WORD = re.compile(r"\s*(\S+)")
 _PALE = 200
 _RENDER_SCALE = 1.5
 
@@ -39,6 +41,7 @@ class Run(NamedTuple):
     bold: bool = False
     monospaced: bool = False
     hiding: Hiding | None = None
+    font: bytes = b""
 
 
 @dataclass(slots=True)
@@ -67,13 +70,23 @@ class _PageText:
 
     def layer(self) -> Layer:
         layer = Layer()
-        for text, first, last in self._objects():
-            if run := self._run(text, first, last):
-                mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._raw, first))
-                invisible = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
-                layer.runs.append(run._replace(hiding=Hiding.TAKES_ROOM) if invisible else run)
-                layer.unpainted.append(run)
+        for run, first in self._runs():
+            mode = pdfium.FPDFTextObj_GetTextRenderMode(pdfium.FPDFText_GetTextObject(self._raw, first))
+            invisible = mode == pdfium.FPDF_TEXTRENDERMODE_INVISIBLE
+            layer.runs.append(run._replace(hiding=Hiding.TAKES_ROOM) if invisible else run)
+            layer.unpainted.append(run)
         return layer
+
+    def _runs(self) -> Iterator[tuple[Run, int]]:
+        for text, first, last in self._objects():
+            run = self._run(text, first, last)
+            if run and run.right - run.left < _LOOSE * run.size * (last - first + 1):
+                yield run, first
+            elif run:  # one command can draw a whole row of a table
+                start = last + 1 - len(text)
+                for word in _SPACED_WORD.finditer(text):
+                    if part := self._run(word[0], start + word.start(1), start + word.end() - 1):
+                        yield part, first
 
     def _objects(self) -> Iterator[tuple[str, int, int]]:
         """The text of each drawing command with the spaces before it, and its first and last visible character."""
@@ -83,7 +96,7 @@ class _PageText:
         done = 0
         for _, group in groupby(inked, key=lambda at: _object_of(handle, at)):
             own = list(group)
-            piece = text[done : own[-1] + 1].replace("\r\n", " ").replace("\n", " ")
+            piece = text[done : own[-1] + 1].replace("\r", " ").replace("\n", " ")
             # In fonts with no table of characters, the same code stands for other glyphs too.
             hyphen = piece[-1] == _LINE_END_HYPHEN and pdfium.FPDFText_IsHyphen(self._raw, own[-1])
             yield piece[:-1] + "-" if hyphen else piece, own[0], own[-1]
@@ -105,12 +118,13 @@ class _PageText:
         pdfium.FPDFText_GetFontInfo(self._raw, first, self._name, len(self._name), None)
         tiny = size < _SMALLEST_POINTS and any(map(str.isalnum, text))
         return Run(
-            text,
+            " " + text.lstrip() if text[0].isspace() else text,
             left=x * cos + y * sin,
             right=max(left * cos, right * cos) + max(bottom * sin, top * sin),
             baseline=x * sin - y * cos,
             size=size,
             angle=round(math.degrees(turn) / 10) * 10 % 360,
+            font=self._name.value,
             bold=bool(_BOLD.search(self._name.value)),
             monospaced=bool(_MONOSPACED.search(self._name.value)),
             hiding=Hiding.TAKES_NO_ROOM if tiny else Hiding.TAKES_ROOM if self._is_blank(first, box) else None,

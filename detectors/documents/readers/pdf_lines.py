@@ -62,10 +62,23 @@ def page_of(runs: Sequence[Run]) -> Page:
         size = max(run.size, last.size) if last else 0
         same = last and last.angle == run.angle and abs(last.baseline - run.baseline) < 0.6 * size
         if last and same and run.left > last.left - 2 * size:
-            lines[-1].append(run)
+            lines[-1][-1:] = _joined(last, run)
         else:
             lines.append([run])
     return Page(list(_in_columns([Line(line) for line in lines if not _is_figure_label(line)])))
+
+
+def _joined(first: Run, second: Run) -> list[Run]:
+    """Some programs draw every letter on its own; a long file would not fit in memory that way."""
+    alike = (first.size, first.bold, first.monospaced, first.hiding) == (
+        second.size,
+        second.bold,
+        second.monospaced,
+        second.hiding,
+    )
+    if alike and abs(first.baseline - second.baseline) < 0.1 and -first.size < second.left - first.right < first.size:
+        return [first._replace(text=first.text + second.text, right=second.right)]
+    return [first, second]
 
 
 def _is_figure_label(line: Sequence[Run]) -> bool:
@@ -133,7 +146,7 @@ def set_notes_apart(page: Page) -> None:
         label = _NOTE_LABEL.match(line.text)
         caller = raised.get(label[1]) if label else None
         if label and caller and (line.size < 0.95 * caller.size or line.is_raised(line.runs[0])):
-            first = line.runs[0]._replace(text=line.runs[0].text.lstrip().removeprefix(label[1]))
+            first = line.runs[0]._replace(text=line.runs[0].text.lstrip().removeprefix(label[1]).lstrip(".)"))
             page.notes.append([Line([first, *line.runs[1:]])])
             page.note_labels.add(label[1])
             in_note = True

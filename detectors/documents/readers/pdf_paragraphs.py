@@ -13,6 +13,7 @@ from detectors.documents.structure.front_matter import is_contents_line
 from detectors.language.hyphens import Hyphenation
 
 _NEIGHBOURS = 6
+_CLOSED_DASH = re.compile(r"\w[–—]")
 _FIRST_WORD = re.compile(r"\w*")
 
 
@@ -44,11 +45,11 @@ class _Layout:
     def __init__(self, pages: Sequence[Page]) -> None:
         self._pages = pages
         lines = [line for page in pages for line in page.lines]
-        self._hyphenation = Hyphenation("\n".join(line.text for line in lines))
+        self._hyphenation = Hyphenation("\n".join(line.text for line in lines), typeset=True)
         styles: Counter[tuple[float, bool, bool]] = Counter()
         for line in lines:
             styles[round(line.size * 2) / 2, line.bold, line.monospaced] += len(line.text)
-        self._size, self._bold, self._monospaced = max(styles, key=styles.__getitem__, default=(12, False, False))
+        self._size, self._bold, self._monospaced = styles.most_common(1)[0][0] if styles else (12.0, False, False)
         # Lines that stop in mid-sentence show the spacing within a paragraph.
         pitches = Counter(
             round((b.baseline - a.baseline) / a.size, 1)
@@ -56,6 +57,8 @@ class _Layout:
             if b.text[:1].islower() and a.size < b.baseline - a.baseline + 1 < 3.5 * a.size
         )
         self._pitch = max(pitches, key=pitches.__getitem__, default=1.3)
+        widths = sorted(a.right - a.left for a, b in pairwise(lines) if b.text[:1].islower())
+        self._width = widths[len(widths) // 2] if widths else 0
         self._column = {line: edges for page in pages for line, edges in _columns(page.lines)}
 
     def continues(self, group: Sequence[tuple[int, Line]], page: int, line: Line) -> bool:
@@ -76,13 +79,15 @@ class _Layout:
             return (self._is_code(last) and self._is_code(line)) or runs_on
         if line.bold != last.bold and not runs_on:
             return False
-        if looks.LIST_MARKER.match(line.text) and (finished or looks.LIST_MARKER.match(group[0][1].text)):
+        full = self._is_full(last, line, finished)
+        in_list = looks.LIST_MARKER.match(group[0][1].text) and line.text[0] not in "–—"
+        if looks.LIST_MARKER.match(line.text) and (in_list or not full or (finished and line.text[0] != "—")):
             return False
         if runs_on:
             return True
         if self._stands_out(last) and not jumps:
             return not finished and not line.text[0].isdigit() and len(last.text) > 25
-        if not self._is_full(last, line, finished):
+        if not full:
             return False
         shift = (self._indent(line) - self._indent(last) if jumps else line.left - last.left) / line.size
         if len(group) == 1:  # a first line may be set in, or hang out
@@ -118,7 +123,7 @@ class _Layout:
             tail = next(_FIRST_WORD.finditer(line.text))[0]
             joined = self._hyphenation.joint(last.text[:-1], tail)
             paragraph.pieces[-1] = ending[:-1] + ("" if ending[-1] == "\u00ad" else joined)
-        elif last.text:
+        elif last.text and not _CLOSED_DASH.search(last.text[-2:]):
             paragraph.add(" ")
 
     def _kind(self, lines: Sequence[Line]) -> BlockKind:
@@ -128,7 +133,11 @@ class _Layout:
         if all(map(self._is_code, lines)):
             return BlockKind.CODE
         titled = len(lines) <= 3 and all(map(self._stands_out, lines)) and any(map(str.isalpha, first.text))
-        plain = looks.CAPTION.match(first.text) or looks.ends_sentence(lines[-1].text) or first.text[:1].islower()
+        plain = (
+            looks.CAPTION.match(first.text)
+            or (looks.ends_sentence(lines[-1].text) and lines[-1].text[-1] != "?")
+            or first.text[:1].islower()
+        )
         return BlockKind.HEADING if titled and not plain and len(first.text) > 3 else BlockKind.PROSE
 
     def _stands_out(self, line: Line) -> bool:
@@ -154,7 +163,7 @@ class _Layout:
         left, right = self._column[line]
         letter = (following.right - following.left) / len(following.text)
         needed = (len(following.text.split()[0]) + 1) * letter
-        wide = right - left > 12 * line.size
+        wide = right - left > max(12 * line.size, 0.7 * self._width)
         return wide and right - line.right < needed + line.size * (0.5 if finished else 2)
 
 

@@ -36,10 +36,24 @@ class _Line(NamedTuple):
     def end(self) -> int:
         return self.start + len(self.text)
 
+    def reach(self, following: "_Line") -> int:
+        """How wide the line would be with the first word of the next."""
+        return self.width + 1 + len(following.text[:100].split(maxsplit=1)[0])
+
+
+class _Wrapping(NamedTuple):
+    width: int
+    least_reach: float
+
+    def broke(self, line: _Line, following: _Line, finished: bool) -> bool:
+        """Had the next word fitted on the line, the break would be the author's own."""
+        needed = max(self.least_reach, 0.97 * self.width) if finished else self.least_reach
+        return line.reach(following) >= needed and max(line.width, following.width) < 1.4 * self.width
+
 
 def find_blocks(text: str) -> list[Block]:
     lines = list(_lines(text))
-    width = _wrap_width(lines)
+    wrapping = _wrapping(lines)
     margin = sorted(line.indent for line in lines)[len(lines) // 3] if lines else 0
     blocks: list[Block] = []
     at = 0
@@ -51,7 +65,7 @@ def find_blocks(text: str) -> list[Block]:
                 blocks.append(Block(Span(first.start, lines[closing].end), BlockKind.CODE))
                 at = closing + 1
                 continue
-        while end < len(lines) and _continues(first, lines[end - 1], lines[end], width):
+        while end < len(lines) and _continues(first, lines[end - 1], lines[end], wrapping):
             end += 1
         span = Span(first.start + first.mark_length, lines[end - 1].end)
         if first.mark != "rule" and span.length > 0:
@@ -81,6 +95,8 @@ def mend_blocks(text: str, blocks: Sequence[Block]) -> list[Block]:
 def _runs_on(text: str, block: Block, following: int) -> bool:
     if block.kind is not BlockKind.PROSE or block.span.length < 40 or not text[following].islower():
         return False
+    if looks.CAPTION.match(text, block.span.start):
+        return False
     ending = text[block.span.end - 40 : block.span.end]
     return not looks.ends_sentence(ending) and not looks.LIST_MARKER.match(text, following)
 
@@ -104,26 +120,32 @@ def _lines(text: str) -> Iterator[_Line]:
         start += len(raw)
 
 
-def _wrap_width(lines: Sequence[_Line]) -> int | None:
-    """How long the lines are that stop in mid-sentence, if there are such."""
-    widths = sorted(
-        line.width
+def _wrapping(lines: Sequence[_Line]) -> _Wrapping | None:
+    """What the lines that stop in mid-sentence show, if there are such."""
+    broken = [
+        (line, following)
         for line, following in pairwise(lines)
-        if following.text[0].islower() and 25 <= line.width <= 250 and not looks.ends_sentence(line.text)
-    )
-    return widths[len(widths) * 3 // 4] if widths else None
+        if 25 <= line.width <= 250 and not looks.ends_sentence(line.text)
+    ]
+    sure = [pair for pair in broken if pair[1].text[0].islower()]
+    sure = sure or [(a, b) for a, b in broken if a.width > 60 and b.width <= a.width + 15 and not b.after_blank]
+    if not sure:
+        return None
+    width = sorted(line.width for line, _ in sure)[len(sure) * 3 // 4]
+    reaches = sorted(line.reach(following) for line, following in sure)
+    # An editor wraps at an exact column; text copied from a typeset page has lines of uneven length.
+    exact = len(sure) >= 5 and reaches[len(sure) // 10] > width
+    return _Wrapping(width, width if exact else 0.8 * width)
 
 
-def _continues(first: _Line, line: _Line, following: _Line, width: int | None) -> bool:
+def _continues(first: _Line, line: _Line, following: _Line, wrapping: _Wrapping | None) -> bool:
     if "block_quote" in (first.mark, following.mark):
         inside = first.mark == following.mark and not following.after_blank
         return inside and all(len(each.text) > each.mark_length for each in (line, following))
     if following.mark or first.mark not in (None, "footnote"):
         return False
     finished = looks.ends_sentence(line.text)
-    # Had the next word fitted on this line, the break was the author's own.
-    reach = line.width + 1 + len(following.text.split(maxsplit=1)[0])
-    full = width is not None and reach >= width * (0.97 if finished else 0.8) and line.width < 1.4 * width
+    full = wrapping is not None and wrapping.broke(line, following, finished)
     if following.after_blank:
         return full and not finished and following.text[0].islower()
     if looks.LIST_MARKER.match(following.text):

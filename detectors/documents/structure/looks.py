@@ -2,9 +2,9 @@
 
 import re
 
-LIST_MARKER = re.compile(r"(?:[-*+•◦▪■●○·‣–—\uf0b7\uf0a7]|\(?\d{1,3}[.)]|\(?[a-zа-яա-ֆ]\)|\[\d{1,3}\])\s+(?=\S)")
+LIST_MARKER = re.compile(r"(?:[-*+•◦▪■●○·‣–—\uf020-\uf0ff]|\(?\d{1,3}[.)]|\(?[a-zа-яա-ֆ]\)|\[\d{1,3}\])\s+(?=\S)")
 CAPTION = re.compile(
-    r"(?i:fig(?:ure|ura)?|tab(?:le|la|leau|elle)?|abb(?:ildung)?|рис(?:унок)?|табл(?:ица)?|նկ(?:ար)?|աղյուսակ)\.? ?\d"
+    r"(?i:listing|листинг|fig(?:ure|ura)?|tab(?:le|la|leau|elle)?|abb(?:ildung)?|рис(?:унок)?|табл(?:ица)?|նկ(?:ար)?|աղյուսակ)\.? ?\d"
 )
 _SENTENCE_END = re.compile(r"""[.!?…։:;][\s"'»”“’)\]*_]*(?:\[[^\[\]]{1,30}\])?\Z""")
 # Eight plain words in a row: a clause, which code, formulas and table cells do not hold.
@@ -12,7 +12,7 @@ _PLAIN_RUN = re.compile(r"(?<!\S)(?:[^\W\d_]{1,30}(?:['’-][^\W\d_]{1,30})?,?\s
 _CODE_LINE = re.compile(
     r"(?m)^[ \t]*(?:(?:def|class) \w+.{0,200}:$|import [\w.]+;?$|from [\w.]+ import |#include\b|>>> |return\b.{0,80};$"
     r"|(?:if|for|while|switch) ?\(.{0,200}[){]$|[{}][;)]{0,2}$|[\w.\[\]]{1,60} [-+*:]?= \S.{0,100}$"
-    r"|[\w.:]{1,60}\(.{0,200}\);?$|.{0,200}(?:\);|\) ?\{)$)"
+    r"|[\w.:]{1,60}\(.{0,200}\);?$|.{0,100}\w\(.{0,100}\);$|.{0,200}\) ?\{$)"
 )
 _RELATION = re.compile(r"[=≈≠≤≥∑∫∈⊂⊆→⇒⇔±√]|\\(?:frac|sum|int|begin)")
 _LONG_WORD = re.compile(r"[^\W\d_]{4,}")
