@@ -140,7 +140,7 @@ class _Batches:
         self.after_epoch()
 
 
-class _CachedStatesModel(ClassificationModel):  # type: ignore[misc]
+class _CachedStatesModel(ClassificationModel):
     """The library's training loop around our module. Its own constructor would load the whole frozen encoder."""
 
     def __init__(self, model: nn.Module, args: ClassificationArgs, loss: Loss, bfloat16: bool) -> None:

@@ -1,0 +1,1 @@
+"""The tables and the pair model of the coherence detector."""
