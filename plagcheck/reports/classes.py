@@ -3,16 +3,18 @@
 import io
 import zipfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from django.db.models import OuterRef, Prefetch, QuerySet, Subquery
+from django.db.models import OuterRef, Prefetch, Subquery
 from django.utils import timezone, translation
 from django.utils.translation import gettext_lazy as _
 
 from plagcheck import policy
 from plagcheck.courses.models import Assignment
+from plagcheck.errors import Rejected
 from plagcheck.reports.models import Comment, Decision, Overlap, Report
 from plagcheck.reports.pdf import report_pdf
 from plagcheck.reports.presentation import file_safe
@@ -109,11 +111,13 @@ def _archive(assignment: Assignment, user: User, rows: list[Row], language: str 
         archive.writestr("class.csv", class_csv(assignment, rows))
         for row in rows:
             yield outflow.drain()
-            # Asked anew, since a work may be deleted while a large class is being drawn.
-            if Report.objects.filter(pk=row.work.pk).exists():
+            name = f"{file_safe(row.author) or 'work'}-{row.work.receipt}"
+            try:
                 with translation.override(language):
-                    pdf = report_pdf(row.work, user)
-                archive.writestr(f"{file_safe(row.author) or 'work'}-{row.work.receipt}.pdf", pdf)
+                    archive.writestr(f"{name}.pdf", report_pdf(row.work, user))
+            except Rejected as refusal:
+                # A work with no report is named, so that no one takes the archive for the whole class.
+                archive.writestr(f"{name}.txt", refusal.message)
     yield outflow.drain()
 
 
@@ -132,10 +136,33 @@ class _Outflow(io.RawIOBase):
         return b"".join(chunks)
 
 
-def overlaps_within(assignment: Assignment) -> QuerySet[Overlap]:
-    return Overlap.objects.filter(
-        work__assignment=assignment, work__is_current=True, other__assignment=assignment, other__is_current=True
-    )
+class Tie(NamedTuple):
+    """`share` of the standing work `later` is in an attempt, at `earlier`'s work, that arrived at `attempt_at`."""
+
+    earlier: int
+    later: int
+    share: float
+    attempt: int
+    attempt_at: datetime
+
+
+def ties_within(assignment: Assignment, works: Iterable[Submission]) -> list[Tie]:
+    """Text shared with a replaced attempt counts for the one that replaced it, or resubmitting would hide a pair."""
+    overlaps = Overlap.objects.filter(work__assignment=assignment, work__is_current=True, other__assignment=assignment)
+    standing = {work.pk: work for work in works}
+    by_author = {author.pk: pk for pk, work in standing.items() for author in work.authors.all()}
+    by_name = {work.author_name: pk for pk, work in standing.items() if work.author_name}
+    replaced = assignment.submissions.filter(is_current=False, pk__in=overlaps.values("other"))
+    successors = {
+        pk: by_author.get(author) or by_name.get(name)
+        for pk, author, name in replaced.values_list("pk", "authors", "author_name")
+    }
+    ties = []
+    for later, other, share, arrived in overlaps.values_list("work", "other", "share", "other__created_at"):
+        earlier = successors.get(other) or other
+        if earlier != later and earlier in standing and later in standing:
+            ties.append(Tie(earlier, later, share, other, arrived))
+    return ties
 
 
 def _rows(assignment: Assignment, user: User) -> list[Row]:
@@ -154,7 +181,7 @@ def _rows(assignment: Assignment, user: User) -> list[Row]:
     )
     answered = Comment.objects.filter(submission__assignment=assignment, is_answer=True)
     answers = Counter(answered.values_list("submission", flat=True))
-    sharing = {work for pair in overlaps_within(assignment).values_list("work", "other") for work in pair}
+    sharing = {work for tie in ties_within(assignment, works) for work in (tie.earlier, tie.later)}
     return [
         Row(
             work=work,

@@ -64,10 +64,10 @@ def certificate_pdf(certificate: Certificate, user: User) -> bytes:
             "decision": decision and decision | {"name": Outcome(decision["outcome"]).label},
             "address": f"{settings.SITE_URL}{reverse('reports:report', args=[submission.pk])}?version={number}",
         }
-        return draw(render_to_string("reports/print/certificate.html", context))
+        return draw(render_to_string("reports/print/certificate.html", context), one_page=True)
 
 
-def draw(html: str) -> bytes:
+def draw(html: str, *, one_page: bool = False) -> bytes:
     # Imported here, so that the site starts, and checks run, on a machine that lacks Pango.
     try:
         from weasyprint import CSS, HTML
@@ -77,8 +77,14 @@ def draw(html: str) -> bytes:
         raise Rejected("pdf_unavailable", message) from error
 
     fetch_nothing = URLFetcher(allowed_protocols=())
-    stylesheet = CSS(string=_stylesheet(), url_fetcher=fetch_nothing)
-    pdf: bytes = HTML(string=html, url_fetcher=fetch_nothing).write_pdf(stylesheets=[stylesheet])
+    # What overflows its one page is laid out on a larger sheet, which is then scaled down to A4.
+    for scale in (1, 1.1, 1.25, 1.5) if one_page else (1,):
+        sheet = f"@page {{ size: {210 * scale}mm {297 * scale}mm; margin: 16mm {105 * scale - 87}mm 18mm }}"
+        stylesheet = CSS(string=_stylesheet() + sheet, url_fetcher=fetch_nothing)
+        document = HTML(string=html, url_fetcher=fetch_nothing).render(stylesheets=[stylesheet])
+        if len(document.pages) == 1:
+            break
+    pdf: bytes = document.write_pdf(zoom=1 / scale)
     return pdf
 
 

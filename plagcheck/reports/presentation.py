@@ -27,18 +27,18 @@ def report_for(submission: Submission, user: User, version: int | None = None) -
         return None
     visible = policy.visible_detectors(user, submission)
     released = visible >= set(Detector.values)
+    row: Report | FrozenVersion | None
     if version is None:
         row = Report.objects.filter(pk=submission.pk).first()
-        stored, revision = (counted(row), row.revision) if row else (None, 0)
     else:
-        frozen = FrozenVersion.objects.filter(submission=submission, number=version).first() if released else None
-        stored, revision = (opened(frozen), frozen.revision) if frozen else (None, 0)
-    if stored is None:
+        row = FrozenVersion.objects.filter(submission=submission, number=version).first() if released else None
+    if row is None:
         return None
+    stored, frozen_at = (counted(row), None) if isinstance(row, Report) else (opened(row), row.created_at)
 
     # Only what is named here is passed on, so that a new key in the stored report is hidden until someone decides.
     report = {key: stored[key] for key in DOCUMENT_KEYS if key in stored}
-    report |= {"file": policy.file_label(user, submission), "revision": revision, "frozen_version": version}
+    report |= {"file": policy.file_label(user, submission), "revision": row.revision, "frozen_version": version}
     # Telling a student which disguises were noticed would give the matches away, and help them to try again.
     flags = stored.get("flags", ())
     report["flags"] = [flag for flag in flags if "reuse" in visible or flag["code"] not in DISGUISES]
@@ -48,7 +48,7 @@ def report_for(submission: Submission, user: User, version: int | None = None) -
     if "reuse" in visible and "searched" in stored:
         report["searched"] = stored["searched"] | {"web": False}
     if measured(report, "reuse"):
-        report["reuse"] = reuse_for(report, submission, user, reviewer=reviewer)
+        report["reuse"] = reuse_for(report, submission, user, reviewer=reviewer, until=frozen_at)
     blind = policy.is_blind(user, submission)
     if blind:
         report = blinded(report, submission)

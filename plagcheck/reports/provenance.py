@@ -1,6 +1,7 @@
 """What a viewer may know of each source of a report, and of the later works that share its text."""
 
 from collections.abc import Iterable
+from datetime import datetime
 
 from django.utils.translation import gettext as _
 
@@ -25,10 +26,12 @@ UNKNOWN: Json = {
 }
 
 
-def reuse_for(report: Json, submission: Submission, user: User, *, reviewer: bool) -> Json:
+def reuse_for(report: Json, submission: Submission, user: User, *, reviewer: bool, until: datetime | None) -> Json:
     """The `reuse` part. Stored names are never passed on: each is looked up anew, and a missing source has none."""
     reuse = report["reuse"]
-    overlaps = list(Overlap.objects.filter(other=submission).order_by("work__created_at", "work"))
+    overlaps = Overlap.objects.filter(other=submission).order_by("work__created_at", "work")
+    if until:
+        overlaps = overlaps.filter(work__created_at__lte=until)
     entries = list(source_entries(report))
     live = {entry["id"] for entry in entries if not entry.get("deleted")}
     rows = Source.objects.filter(pk__in=live).exclude(collection__deleted=True).select_related("collection")

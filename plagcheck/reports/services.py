@@ -2,12 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from django.db import transaction
 from django.dispatch import Signal
 from django.utils import timezone
 
+from detectors.reuse.counting import recount
+from detectors.reuse.findings import ReuseFindings
 from detectors.spans import Span, union
 from plagcheck.audit.services import record
 from plagcheck.reports.counted import counted
@@ -50,7 +52,7 @@ def recount_and_save(report: Report) -> None:
     report.updated_at = timezone.now()
     report.save()
     CachedPdf.objects.filter(submission=report.pk).delete()
-    _record_overlaps(report.submission, measured(current, "reuse"))
+    _replace_overlaps(report.submission, _overlaps(report.submission, current))
 
 
 def summary(report: Json) -> dict[str, Any]:
@@ -130,26 +132,31 @@ def _release_passages(submission: Submission) -> None:
         record(None, "report.exclusions_lapsed", submission, count=count)
 
 
-def _record_overlaps(submission: Submission, reuse: Json) -> None:
-    here: dict[int, list[Span]] = defaultdict(list)
-    there: dict[int, list[Span]] = defaultdict(list)
-    for match in reuse.get("matches", ()):
-        # Two students who quote the same book, or one who reuses their own work, are not a pair.
-        for holder in holders(match) if match["counted_as"] == "matched" else ():
-            if not holder["own"] and not holder.get("deleted"):
-                here[holder["id"]].append(Span(match["start"], match["end"]))
-                there[holder["id"]].append(Span(holder["start"], holder["end"]))
-    works = Source.objects.filter(pk__in=here, submission__isnull=False).values_list("pk", "submission")
-    overlaps = [
+def _overlaps(submission: Submission, report: Json) -> list[Overlap]:
+    reuse = measured(report, "reuse")
+    # Two students who quote the same book, or one who reuses their own work, are not a pair.
+    matched = [match for match in reuse.get("matches", ()) if match["counted_as"] == "matched"]
+    passages: dict[int, list[Span]] = defaultdict(list)
+    for holder in (holder for match in matched for holder in holders(match)):
+        if not holder["own"] and not holder.get("deleted"):
+            passages[holder["id"]].append(Span(holder["start"], holder["end"]))
+    works = dict(Source.objects.filter(pk__in=passages, submission__isnull=False).values_list("pk", "submission"))
+    if not works:
+        return []
+    return [
         Overlap(
             work=submission,
-            other_id=other,
-            source_id=source,
-            share=min(1.0, sum(span.length for span in union(here[source])) / max(1, reuse["counted_characters"])),
-            passages=[list(span) for span in union(there[source])],
+            other_id=works[source["id"]],
+            source_id=source["id"],
+            share=source["total_share"],
+            passages=[list(span) for span in union(passages[source["id"]])],
         )
-        for source, other in works
+        for source in recount(cast("ReuseFindings", reuse | {"matches": matched}), report["text"])["sources"]
+        if source["id"] in works
     ]
+
+
+def _replace_overlaps(submission: Submission, overlaps: list[Overlap]) -> None:
     before = dict(Overlap.objects.filter(work=submission).values_list("other", "passages"))
     after = {overlap.other_id: overlap.passages for overlap in overlaps}
     Overlap.objects.filter(work=submission).delete()

@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.utils import timezone
 
 from plagcheck.courses.models import Assignment
-from plagcheck.reports.classes import Row, overlaps_within
+from plagcheck.reports.classes import Row, ties_within
 from plagcheck.reports.display.figures import percent
 from plagcheck.reports.spreadsheets import csv_bytes
 from plagcheck.reports.stored import Json
@@ -19,32 +20,35 @@ WIDTH = 440
 
 @dataclass(frozen=True, slots=True)
 class Pair:
-    """`first` arrived first. `share` is the larger part that either work was found to have in common with the other."""
+    """`share` of `second` is in the attempt `first_attempt` of `first`, which arrived before it, at `first_at`."""
 
     first: Row
     second: Row
     share: float
+    first_attempt: int
+    first_at: datetime
 
 
 def pairs(assignment: Assignment, rows: list[Row]) -> list[Pair]:
-    """The closest first. `rows` are those of `class_rows`."""
+    """One for each two works, the closest first. `rows` are those of `class_rows`."""
     by_id = {row.work.pk: row for row in rows}
-    shares: dict[tuple[int, int], float] = defaultdict(float)
-    for work, other, share in overlaps_within(assignment).values_list("work", "other", "share"):
-        if work in by_id and other in by_id:
-            first, second = sorted((work, other), key=lambda pk: (by_id[pk].work.created_at, pk))
-            shares[first, second] = max(shares[first, second], share)
-    closest = sorted(shares, key=lambda both: (-shares[both], both))
-    return [Pair(by_id[first], by_id[second], shares[first, second]) for first, second in closest]
+    ties = ties_within(assignment, [row.work for row in rows])
+    closest: dict[frozenset[int], Pair] = {}
+    for tie in sorted(ties, key=lambda tie: (-tie.share, tie.attempt, tie.later)):
+        pair = Pair(by_id[tie.earlier], by_id[tie.later], tie.share, tie.attempt, tie.attempt_at)
+        closest.setdefault(frozenset((tie.earlier, tie.later)), pair)
+    return list(closest.values())
 
 
 def pairs_csv(assignment: Assignment, found: list[Pair]) -> bytes:
-    def cells(row: Row) -> list[object]:
-        submitted = timezone.localtime(row.work.created_at, assignment.zone)
-        return [row.author, row.work.receipt, submitted.isoformat(" ", "seconds")]
+    def cells(row: Row, arrived: datetime) -> list[object]:
+        return [row.author, row.work.receipt, timezone.localtime(arrived, assignment.zone).isoformat(" ", "seconds")]
 
     heading = [f"{which}_{what}" for which in ("first", "second") for what in ("author", "receipt", "submitted_at")]
-    table = [[*cells(pair.first), *cells(pair.second), round(pair.share, 4)] for pair in found]
+    table = [
+        [*cells(pair.first, pair.first_at), *cells(pair.second, pair.second.work.created_at), round(pair.share, 4)]
+        for pair in found
+    ]
     return csv_bytes([[*heading, "share"], *table])
 
 

@@ -82,7 +82,7 @@
   function reveal(element) {
     const { top } = element.getBoundingClientRect();
     const room = innerHeight - dock.offsetHeight;
-    if (top < 16 || top > room - 110) scrollBy(0, top - room * 0.25);
+    if (top < 56 || top > room - 110) scrollBy(0, top - room * 0.25);
   }
 
   function step(by) {
@@ -127,7 +127,7 @@
   function goToSection(start) {
     const paragraphs = [...text.children];
     const target = paragraphs.findLast((paragraph) => Number(paragraph.dataset.start) <= start) ?? paragraphs[0];
-    scrollBy(0, target.getBoundingClientRect().top - 24);
+    scrollBy(0, target.getBoundingClientRect().top - 64);
   }
 
   report.addEventListener("click", (event) => {
@@ -155,7 +155,7 @@
   // By `code`, so that the keys work in a Russian or Armenian layout too.
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("input, textarea, select, dialog")) return;
-    const tile = tiles[Number(event.code.match(/^Digit(\d)$/)?.[1]) - 1];
+    const tile = report.querySelector(".tiles").children[Number(event.code.match(/^Digit(\d)$/)?.[1]) - 1];
     const by = { KeyJ: 1, KeyK: -1 }[event.code];
     if (tile) showLayer(tile.dataset.tile);
     else if (by && event.shiftKey && report.dataset.layer === "coherence") stepPair(by);
@@ -171,6 +171,11 @@
     const kept = target.closest("#comment-dialog") ? selected : null;
     sessionStorage.setItem(RETURN_TO, JSON.stringify({ key: kept, start: Number(card.dataset.start) }));
   });
+
+  // Deep in a long work the tiles are out of reach, so a slim bar stands in for them.
+  new IntersectionObserver((entries) => {
+    byId("layer-bar").hidden = entries.at(-1).boundingClientRect.bottom > 0;
+  }).observe(report.querySelector(".tiles"));
 
   updateDock();
   const place = JSON.parse(sessionStorage.getItem(RETURN_TO));

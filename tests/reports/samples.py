@@ -1,12 +1,21 @@
 """A small report with findings of every kind, built without models so that tests can say exactly what is in it."""
 
+import html
+import json
 from dataclasses import dataclass
+from urllib.parse import unquote
+
+import lxml.html
+import pypdfium2
+from django.urls import reverse
 
 from detectors.reuse.counting import recount
+from plagcheck.reports.pdf import report_html
+from plagcheck.reports.presentation import report_for
 from plagcheck.reports.services import store_report
 from plagcheck.sources.models import Collection, Source
 from plagcheck.submissions.models import Submission
-from tests.cast import hand_in, mark_done
+from tests.cast import client_for, hand_in, mark_done
 
 TRANSLATED = "Плотина задерживает ил, и поля ниже по течению год за годом теряют плодородие."
 ENGLISH = "A dam holds back the silt, and the fields downstream lose their fertility year by year."
@@ -192,3 +201,25 @@ def make_scene(cast):
     }
     store_report(work, content)
     return Scene(work, earlier, paper, textbook, mirror, content)
+
+
+def page(user, work, name="report", **query):
+    return client_for(user).get(reverse(f"reports:{name}", args=[work.pk]), query)
+
+
+def visible_text(response):
+    assert response.status_code == 200
+    return " ".join(lxml.html.fromstring(response.content.decode()).text_content().split())
+
+
+def pdf_pages(content):
+    return [" ".join(sheet.get_textpage().get_text_range().split()) for sheet in pypdfium2.PdfDocument(content)]
+
+
+def everything_shown(user, work):
+    """The page, what the PDF is drawn from, the API's JSON and every download with its headers, as one text."""
+    parts = [page(user, work).content.decode(), report_html(work, user)]
+    parts.append(json.dumps(report_for(work, user), ensure_ascii=False))
+    for response in (page(user, work, "corrected"), page(user, work, "coherence_csv")):
+        parts += [response.content.decode(), unquote(response.get("Content-Disposition", ""))]
+    return html.unescape("\n".join(parts))

@@ -39,7 +39,7 @@ def text_html(context: Json, layers: Iterable[Layer]) -> SafeString:
     report = context["report"]
     places = [place for flag in context["flags"] if flag["disguise"] for place in flag["places"]]
     marks = [Mark(place["start"], place["end"], "flag", place["key"]) for place in places]
-    pins = [Pin(start, "page", _("p. %(page)s") % {"page": page}) for start, page in _page_numbers(report)]
+    pins = [Pin(start, "folio", _("p. %(page)s") % {"page": page}) for start, page in _page_numbers(report)]
     pins += [Pin(place["start"], "flag", "⚑", place["key"]) for place in places]
     for comment in context["review"]["comments"]:
         if comment["quote"]:
@@ -60,7 +60,8 @@ def _layer(report: Json, name: str, printed: bool) -> Layer:
 
 def _page_numbers(report: Json) -> Iterable[tuple[int, int]]:
     """Pages with no text start where the next one does, and give way to it."""
-    return {start: page for page, start in enumerate(report.get("page_starts", ()), 1)}.items()
+    starts = enumerate(report.get("page_starts", ()), 1)
+    return {start: page for page, start in starts if start < len(report["text"])}.items()
 
 
 def _searched(collection: Json) -> Json:

@@ -31,9 +31,9 @@ def generated_layer(report: Json) -> Layer:
         "generated",
         _("Flagged") if findings["flagged"] else _("Not flagged"),
         caption=(
-            _("%(share)s of the prose · mean probability %(probability)s")
+            _("%(share)s of prose · probability %(probability)s")
             if findings["flagged"]
-            else _("Mean probability %(probability)s")
+            else _("Probability %(probability)s")
         )
         % figures,
         attention=findings["flagged"],

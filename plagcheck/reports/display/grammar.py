@@ -1,5 +1,6 @@
 """The layer of grammar: each error underlined, with its suggestion beside it."""
 
+import re
 from collections import defaultdict
 
 from django.utils.translation import get_language, ngettext
@@ -22,7 +23,8 @@ def grammar_layer(report: Json) -> Layer:
     for number, correction in enumerate(findings["corrections"]):
         key, start, end = f"g{number}", correction["start"], correction["end"]
         keys[correction["category"]].append(key)
-        marks.append(Mark(start, end, "error" if correction["replacement"] else "error needless", key))
+        underlined = (start, end) if start < end else _word_beside(text, start)
+        marks.append(Mark(*underlined, "error" if correction["replacement"] else "error needless", key))
         if correction["replacement"]:
             sign = "+" if start == end else ""
             pins.append(Pin(end, "fix", sign + (correction["replacement"].strip() or "␣"), key, trails=True))
@@ -44,6 +46,14 @@ def grammar_layer(report: Json) -> Layer:
     )
 
 
+def _word_beside(text: str, at: int) -> tuple[int, int]:
+    """An insertion has no text of its own to underline."""
+    if before := re.search(r"\S+\Z", text[max(0, at - CONTEXT) : at]):
+        return at - len(before[0]), at
+    after = re.match(r" ?\S+", text[at : at + CONTEXT])
+    return at, at + (after.end() if after else 0)
+
+
 def _context(text: str, start: int, end: int) -> Json:
     """A few whole words of the same line on each side. `from` and `to` give even an insertion a span to comment on."""
     before = text[max(0, start - CONTEXT) : start].rpartition("\n")[2]
@@ -51,7 +61,7 @@ def _context(text: str, start: int, end: int) -> Json:
     if len(before) == CONTEXT:
         before = "…" + before.partition(" ")[2]
     if len(after) == CONTEXT:
-        after = after.rpartition(" ")[0] + "…"
+        after = after.rpartition(" ")[0].rstrip(".,") + "…"
     return {
         "before": before,
         "after": after,

@@ -102,7 +102,8 @@ def _source(source: Json, keys: list[str]) -> Json:
 
 def _card(report: Json, number: int, match: Json, sources: dict[int, Json]) -> Json:
     def with_source(holder: Json) -> Json:
-        return {"heading": holder["name"], "style": _colour(holder["number"])} | sources.get(holder["id"], {}) | holder
+        # A source may mix languages, so the passage's own is the one to name.
+        return sources[holder["id"]] | holder | {"language_name": str(wording.LANGUAGES.get(holder["language"], ""))}
 
     source, counted_as = with_source(match["source"]), match["counted_as"]
     return match | {
