@@ -2,6 +2,8 @@
 
 import sys
 
+from django.conf import settings
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line
 
 from plagcheck.environment import use_site_settings
@@ -9,4 +11,8 @@ from plagcheck.environment import use_site_settings
 
 def main() -> None:
     use_site_settings()
+    try:
+        settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors Django would turn into "unknown command"
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(str(error))
     execute_from_command_line(sys.argv)

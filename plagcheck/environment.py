@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 from django.core.exceptions import ImproperlyConfigured
 
@@ -30,6 +31,13 @@ def choice(name: str, *allowed: str) -> str:
     if value not in allowed:
         raise ImproperlyConfigured(f"{PREFIX}{name} must be one of {', '.join(allowed)}, not {value!r}.")
     return value
+
+
+def time_zone(name: str) -> str:
+    try:
+        return ZoneInfo(text(name, "UTC")).key
+    except (KeyError, ValueError, OSError) as error:
+        raise ImproperlyConfigured(f"{PREFIX}{name} must be a zone such as Europe/Moscow.") from error
 
 
 def mapping(name: str) -> dict[str, Any]:

@@ -198,7 +198,7 @@ LANGUAGES = [("en", "English"), ("ru", "Русский")]
 LANGUAGE_CODE = env.choice("LANGUAGE", "en", "ru")
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [ASSETS_DIR / "locale"]
-TIME_ZONE = env.text("TIME_ZONE", "UTC")
+TIME_ZONE = env.time_zone("TIME_ZONE")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,

@@ -1,6 +1,17 @@
+import shutil
+
 import pytest
 
 from tests.cast import make_cast
+
+QUIET_CHROMIUM = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-first-run",
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+]
 
 
 @pytest.fixture
@@ -16,3 +27,15 @@ def home(settings, tmp_path):
 @pytest.fixture
 def cast(db, home):
     return make_cast()
+
+
+@pytest.fixture
+def browser():
+    """Not kept for the session: Playwright runs an event loop in this thread, and Django's ORM refuses that."""
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
+        yield chromium
+        chromium.close()

@@ -9,6 +9,6 @@ os.environ["PLAGCHECK_HOME"] = tempfile.mkdtemp(prefix="plagcheck-tests-")
 os.environ.pop("DATABASE_URL", None)
 atexit.register(shutil.rmtree, os.environ["PLAGCHECK_HOME"], ignore_errors=True)
 
-from plagcheck.settings import *
+from plagcheck.settings import *  # noqa: E402, F403
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]

@@ -17,3 +17,6 @@ class AuditEntry(models.Model):
     class Meta:
         ordering = ("-pk",)
         indexes = (models.Index(fields=("target_type", "target_id")),)
+
+    def __str__(self) -> str:
+        return self.action

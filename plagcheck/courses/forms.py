@@ -3,6 +3,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from django import forms
+from django.db.models import Q
 from django.forms.utils import from_current_timezone
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
@@ -46,7 +47,21 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
 
     class Meta:
         model = Assignment
-        exclude = ("course", "released_at", "created_at")
+        fields = (
+            "title",
+            "instructions",
+            "deadline",
+            "time_zone",
+            "late_rule",
+            "max_attempts",
+            "max_authors",
+            "blind_marking",
+            "template_text",
+            "detectors",
+            "student_view",
+            "keep_works",
+            "compare_with",
+        )
         widgets = {
             "instructions": forms.Textarea({"rows": 4}),
             "template_text": forms.Textarea({"rows": 4}),
@@ -62,9 +77,7 @@ class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
         attached = assignment.collections.live() if assignment.pk else Collection.objects.none()
         offered = Collection.objects.filter(pk__in=[*usable.values_list("pk", flat=True), *(c.pk for c in attached)])
         self.fields["collections"].queryset = offered  # type: ignore[attr-defined]
-        self.initial["collections"] = (
-            attached if assignment.pk else usable.filter(owner__in=[user]) | usable.filter(owner=None)
-        )
+        self.initial["collections"] = attached if assignment.pk else usable.filter(Q(owner=user) | Q(owner=None))
         if assignment.deadline:
             self.initial["deadline"] = timezone.make_naive(assignment.deadline, assignment.zone)
 

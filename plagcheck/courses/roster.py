@@ -1,9 +1,7 @@
 """Enrolling a class from a CSV file."""
 
 import csv
-import io
 import re
-import unicodedata
 from dataclasses import dataclass, field
 
 from django.core.exceptions import ValidationError
@@ -18,13 +16,13 @@ from plagcheck.courses.models import Course
 from plagcheck.courses.services import ensure_active, ensure_teaches
 from plagcheck.errors import Rejected
 from plagcheck.reports.spreadsheets import csv_bytes
+from plagcheck.tables import UnclosedQuote, read_table, tidy
 from plagcheck.users import links, mail
 from plagcheck.users.models import Role, User
 from plagcheck.users.services import create_account
 
 MAX_BYTES = 2 * 2**20
 MAX_ROWS = 5000
-HEADER_WITHIN = 30
 # Headings without case, spaces or punctuation, as Moodle, Canvas and people write them.
 HEADINGS = {
     "email": "email emailaddress mail studentemail почта элпочта электроннаяпочта адресэлектроннойпочты",
@@ -64,6 +62,9 @@ def parse(content: bytes) -> list[Row]:
         if content.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise Rejected("unsupported_format", _("This is a spreadsheet's own format. Save it as CSV."))
         rows = _rows(decode(content))
+    except UnclosedQuote as error:
+        message = _("A quotation mark on line %(line)d is not closed.") % {"line": error.line}
+        raise Rejected("corrupt_file", message) from error
     except (Refused, csv.Error) as error:
         raise Rejected("corrupt_file", _("The file cannot be read as CSV. Save it as “CSV UTF-8”.")) from error
     if len(rows) > MAX_ROWS:
@@ -73,36 +74,10 @@ def parse(content: bytes) -> list[Row]:
     return rows
 
 
-def _tidy(cell: str) -> str:
-    visible = (char for char in unicodedata.normalize("NFC", cell) if char.isprintable() or char.isspace())
-    return " ".join("".join(visible).split())
-
-
-def _columns(cells: list[str]) -> dict[str, int]:
-    """Where each known column is, if this row is a header."""
-    named = [COLUMN_OF.get(re.sub(r"[\W_]", "", cell.casefold())) for cell in cells]
-    columns = {column: named.index(column) for column in named if column}
-    return columns if columns.keys() & {"email", "username"} else {}
-
-
 def _rows(text: str) -> list[Row]:
-    """The delimiter is the one that makes a header of some early line."""
-    for delimiter in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=delimiter, skipinitialspace=True)
-        columns: dict[str, int] = {}
-        rows = []
-        for cells in reader:
-            if header := _columns(cells):
-                columns = header
-            elif not columns and reader.line_num > HEADER_WITHIN:
-                break
-            elif columns and any(cell.strip() for cell in cells):
-                rows.append(
-                    _row(reader.line_num, {key: _tidy("".join(cells[at : at + 1])) for key, at in columns.items()})
-                )
-        if columns:
-            return rows
-    lines = [(number, _tidy(line)) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
+    if (table := read_table(text, COLUMN_OF, keys=("email", "username"))) is not None:
+        return [_row(line, cells) for line, cells in table]
+    lines = [(number, tidy(line)) for number, line in enumerate(text.splitlines(), 1) if line.strip()]
     if lines and all(re.fullmatch(r"[^\s,;@]+@[^\s,;@]+", line) for _number, line in lines):
         return [Row(number, "", line.lower(), "") for number, line in lines]
     raise Rejected("invalid", _("No header row was found. Name a column “email” or “username”, and another “name”."))

@@ -12,6 +12,7 @@ from plagcheck import policy
 from plagcheck.audit.services import record
 from plagcheck.courses.models import Assignment, Course, new_join_code
 from plagcheck.errors import Rejected
+from plagcheck.sources.services import forget_work
 from plagcheck.submissions.models import Status, Submission
 from plagcheck.submissions.services import purge
 from plagcheck.users.models import Role, User
@@ -117,8 +118,6 @@ def save_assignment(
     actor: User, assignment: Assignment, collections: Sequence["Collection"] | None = None
 ) -> Assignment:
     """Saves a new or changed assignment. The caller has made sure that the actor may use the collections."""
-    from plagcheck.sources.services import forget_unkept
-
     ensure_teaches(actor, assignment.course)
     ensure_active(assignment.course)
     before = Assignment.objects.filter(pk=assignment.pk).values().first()
@@ -132,8 +131,9 @@ def save_assignment(
     record(actor, "assignment.changed", assignment, fields=changed)
     if "deadline" in changed:
         _mark_late_works(assignment)
-    if "keep_works" in changed:
-        forget_unkept(assignment)
+    if "keep_works" in changed and not assignment.keep_works:
+        for work in assignment.submissions.filter(source__isnull=False):
+            forget_work(work)
     return assignment
 
 

@@ -5,7 +5,8 @@ import mimetypes
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import permutations
 from pathlib import PurePosixPath
@@ -144,37 +145,57 @@ def _submit_bundle(actor: User, assignment: Assignment, archive: ZipFile, bundle
     from plagcheck.sources.bulk.files import read_member
 
     authors = [bundle.student] if bundle.student else []
-    first: Submission | None = None
-    known = attempts.works_by(assignment, authors, bundle.name)
-    last_attempt = known.order_by("attempt").last()
-    added = []
+    checksums = {}
     for packed in bundle.files:
-        try:
+        with _skipping(packed, result):
             if (mimetypes.guess_type(packed.file_name)[0] or "").startswith(("image/", "audio/", "video/")):
                 raise Rejected("unsupported_format", _("Pictures, sound and video are not checked."))
-            content = read_member(archive, packed.member)
-            earlier = known if authors or bundle.name else assignment.submissions.filter(title=packed.file_name)
-            if earlier.filter(sha256=hashlib.sha256(content).hexdigest()).exists():
-                result.repeated += 1
-                first = first or last_attempt
-                continue
+            checksums[packed] = hashlib.sha256(read_member(archive, packed.member)).hexdigest()
+    if authors or bundle.name:
+        earlier = attempts.works_by(assignment, authors, bundle.name)
+    else:
+        earlier = assignment.submissions.filter(title=bundle.files[0].file_name, sha256__in=checksums.values())
+    held = _same_attempt(list(earlier), set(checksums.values()))
+    present = {work.sha256 for work in held}
+    added: list[Submission] = []
+    for packed, checksum in checksums.items():
+        if checksum in present:
+            result.repeated += 1
+            continue
+        with _skipping(packed, result):
             work, _created = submit(
                 actor,
-                ContentFile(content, name=packed.file_name),
+                ContentFile(read_member(archive, packed.member), name=packed.file_name),
                 assignment=assignment,
                 authors=authors,
                 author_name=bundle.name,
                 title=packed.file_name,
-                beside=first,
+                beside=next(iter(held + added), None),
             )
-        except (Refused, Rejected) as refusal:
-            result.skipped.append((packed.member.filename, refusal.message))
-            continue
-        if packed.late:
-            work.late = True
-            work.save(update_fields=["late"])
-        first = first or work
-        added.append(work)
+            if packed.late:
+                work.late = True
+                work.save(update_fields=["late"])
+            added.append(work)
     result.works += added
     if added and not authors:
         result.unmatched.append(bundle.name or bundle.files[0].file_name)
+
+
+def _same_attempt(earlier: list[Submission], checksums: set[str]) -> list[Submission]:
+    """The files of an attempt that these files repeat or complete. If they revise it, they are a new attempt."""
+    by_attempt = defaultdict(list)
+    for work in earlier:
+        by_attempt[work.attempt].append(work)
+    for attempt, works in by_attempt.items():
+        held = {work.sha256 for work in works}
+        if checksums <= held or (held < checksums and attempt == max(by_attempt)):
+            return works
+    return []
+
+
+@contextmanager
+def _skipping(packed: Packed, result: BulkResult) -> Iterator[None]:
+    try:
+        yield
+    except (Refused, Rejected) as refusal:
+        result.skipped.append((packed.member.filename, refusal.message))

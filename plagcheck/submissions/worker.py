@@ -67,11 +67,11 @@ def main() -> None:
     spawned = multiprocessing.RawValue("i", 0)
 
     def on_spawn(proc_name: str, **signal_arguments: Any) -> None:
-        # The pusher and the monitor send this signal too; only the checking process has a timer.
-        if hasattr(multiprocessing.current_process(), "timer"):
-            spawned.value += 1
-            if spawned.value == 1 and settings.WARM_UP:
-                _warm_up()
+        spawned.value += 1
+        while spawned.value > 1:  # This cluster is about to be ended, and must not take a work with it.
+            time.sleep(1)
+        if settings.WARM_UP:
+            _warm_up()
 
     post_spawn.connect(on_spawn, weak=False)
     cluster = Cluster()

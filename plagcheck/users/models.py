@@ -83,6 +83,9 @@ class ThrottledEvent(models.Model):
     key = models.CharField(max_length=64, db_index=True)
     at = models.DateTimeField(default=timezone.now, db_index=True)
 
+    def __str__(self) -> str:
+        return self.key
+
 
 class SitePolicy(models.Model):
     """The single row of what administrators set in the browser."""
@@ -93,6 +96,9 @@ class SitePolicy(models.Model):
         blank=True,
         help_text=_("Older works are deleted with their reports. Leave empty to keep them for ever."),
     )
+
+    def __str__(self) -> str:
+        return "Site policy"
 
     @classmethod
     def load(cls) -> "SitePolicy":

@@ -58,6 +58,7 @@ def _account(user: User) -> dict[str, Any]:
         **{field: getattr(user, field) for field in ("username", "name", "email", "role", "date_joined", "last_login")},
         "courses": list(user.attended_courses.values("title", "term")),
         "tokens": list(user.tokens.values("name", "created_at", "last_used_at")),
+        "comments": list(user.report_comments.values("submission__receipt", "text", "created_at")),
         "log": list(entries.values("at", "action", "target_type", "target_id")),
     }
 
@@ -72,5 +73,6 @@ def erase_user(actor: User, user: User) -> None:
     purge(actor, user.works.exclude(pk__in=shared))
     with transaction.atomic():
         purge(actor, user.works.exclude(pk__in=shared))  # Those that came in meanwhile.
+        user.report_comments.all().delete()
         record(actor, "user.erased", user)
         user.delete()

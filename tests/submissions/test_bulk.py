@@ -1,0 +1,119 @@
+import io
+import zipfile
+
+import pytest
+from django.core.files.base import ContentFile
+
+from plagcheck.errors import Rejected
+from plagcheck.submissions import bulk
+from plagcheck.submissions.models import Submission
+from tests.cast import change, client_for, make_user
+
+
+def packed(*names, content=None):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name in names:
+            archive.writestr(name, content or f"The text of {name}")
+    return buffer.getvalue()
+
+
+def upload(cast, content):
+    return bulk.submit_archive(cast.instructor, cast.assignment, ContentFile(content, name="class.zip"))
+
+
+def owners():
+    works = Submission.objects.order_by("pk")
+    return [(work.file_name, getattr(work.authors.first(), "username", work.author_name)) for work in works]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{name}_{id}_assignsubmission_file_/{file}",
+        "{name}_{id}_assignsubmission_file/{file}",
+        "{name}_{id}_assignsubmission_file_{file}",
+        "export/Team A-{name}_{id}_assignsubmission_file_/{file}",
+        "{canvas}_{id}_9{id}_{file}",
+        "Essays\\{name}\\{file}",
+    ],
+)
+def test_exports_are_matched_to_students(cast, layout):
+    first = layout.format(name="First Student", canvas="studentfirst", id=11, file="my_essay_2.txt")
+    second = layout.format(name="Student Second", canvas="studentsecond", id=12, file="essay.txt")
+    result = upload(cast, packed(first, second))
+    assert owners() == [("my_essay_2.txt", "student"), ("essay.txt", "classmate")]
+    assert (result.unmatched, result.skipped) == ([], [])
+
+
+def test_canvas_late_marks_and_typed_answers(cast):
+    upload(cast, packed("studentfirst_LATE_11_text.html", "studentsecond_12_77_essay.txt"))
+    assert owners() == [("text.html", "student"), ("essay.txt", "classmate")]
+    assert Submission.objects.get(late=True).file_name == "text.html"
+
+
+def test_an_authors_files_are_one_attempt_and_a_new_export_adds_only_what_changed(cast):
+    names = [f"First Student_11_assignsubmission_file_/{name}" for name in ("essay.txt", "appendix.txt")]
+    upload(cast, packed(*names))
+    again = upload(cast, packed(*names))
+    assert (again.works, again.repeated) == ([], 2)
+    assert list(Submission.objects.values_list("attempt", "is_current")) == [(1, True)] * 2
+    upload(cast, packed(names[0], content="A new version"))
+    assert list(Submission.objects.values_list("attempt", "is_current")) == [(2, True), (1, False), (1, False)]
+
+
+def test_a_revised_file_beside_an_unchanged_one_makes_a_whole_new_attempt(cast):
+    folder = "First Student_11_assignsubmission_file_/"
+    for essay in ("Draft", "Final"):
+        buffer = io.BytesIO(packed(folder + "appendix.txt"))
+        with zipfile.ZipFile(buffer, "a") as archive:
+            archive.writestr(folder + "essay.txt", essay)
+        upload(cast, buffer.getvalue())
+    standing = Submission.objects.filter(is_current=True).order_by("file_name")
+    assert [work.file.read()[:5] for work in standing] == [b"The t", b"Final"]
+
+
+def test_namesakes_and_strangers_are_kept_apart_and_given_to_nobody(cast):
+    moodle = [f"First Student_{number}_assignsubmission_file_a.txt" for number in (11, 12)]
+    result = upload(cast, packed(*moodle, "Group 1/a.txt", "Group 1/b.txt"))
+    assert sorted(result.unmatched) == ["First Student (11)", "First Student (12)", "Group 1/a.txt", "Group 1/b.txt"]
+    assert not any(work.authors.exists() or work.by_same_authors().exists() for work in result.works)
+
+
+@pytest.mark.parametrize("encoding", ["cp866", "utf-8"])
+def test_cyrillic_names_without_the_utf8_flag(cast, encoding):
+    cast.course.students.add(make_user("third", name="Студент Четвёртый Отчествович"))
+    name = "Четвертый Студент.txt".encode(encoding)
+    upload(cast, packed("x" * len(name), content="Text").replace(b"x" * len(name), name))
+    assert owners() == [("Четвертый Студент.txt", "third")]
+
+
+def test_junk_is_passed_over_and_one_bad_file_stops_nothing(cast):
+    content = packed("__MACOSX/._student.txt", ".DS_Store", "Thumbs.db", "photo.jpg", "broken.txt", "student.txt")
+    result = upload(cast, content.replace(b"text of broken", b"TEXT of broken"))
+    assert owners() == [("student.txt", "student")]
+    assert [name for name, _reason in result.skipped] == ["photo.jpg", "broken.txt"]
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [(b"not a zip", "not a ZIP"), (packed("[Content_Types].xml"), "one document"), (packed(".DS_Store"), "no files")],
+    ids=range(3),
+)
+def test_unusable_archives_get_advice(cast, content, advice):
+    with pytest.raises(Rejected, match=advice):
+        upload(cast, content)
+
+
+def test_unpacked_size_is_limited(cast, settings):
+    settings.MAX_ARCHIVE_BYTES = 100
+    with pytest.raises(Rejected, match="when unpacked"):
+        upload(cast, packed("a.txt", content="a" * 201))
+
+
+def test_the_result_page_does_not_undo_blind_marking(cast):
+    change(cast.assignment, blind_marking=True)
+    archive = ContentFile(packed("First Student_11_assignsubmission_file_a.txt"), name="class.zip")
+    page = client_for(cast.instructor).post(f"/assignments/{cast.assignment.pk}/upload/archive/", {"archive": archive})
+    assert "1 work is queued" in page.text
+    assert Submission.objects.get().receipt[:9] not in page.text
