@@ -5,9 +5,12 @@ from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal, TypedDict
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 
+from detectors.spans import Span, union
 from plagcheck.courses.models import Assignment
+from plagcheck.reports.models import Overlap, Report
+from plagcheck.reports.stored import holders, measured, opened
 from plagcheck.sources import deleting, index, storing
 from plagcheck.sources.models import Collection, Source
 from plagcheck.submissions import queue
@@ -52,6 +55,12 @@ def forget_work(submission: Submission) -> None:
     deleting.remove(Source.objects.filter(submission=submission))
 
 
+def forget_unkept(assignment: Assignment) -> None:
+    """Turning "keep works" off applies to the works already in."""
+    if not assignment.keep_works:
+        deleting.remove(Source.objects.filter(submission__assignment=assignment))
+
+
 def library_for(submission: Submission) -> tuple["Library | None", list[Searched]]:
     """None if there is nothing to search. Raises `Unavailable` while the index is incomplete."""
     assignment = submission.assignment
@@ -78,7 +87,7 @@ def library_for(submission: Submission) -> tuple["Library | None", list[Searched
         list(by_course),
         REPAIR_SECONDS,
         hidden=works.filter(hidden),
-        own=works.filter(submission__in=same_authors),
+        own=works.filter(submission__in=same_authors).exclude(submission__in=_later_than(submission)),
         template=assignment.template_text,
     ), searched
 
@@ -107,7 +116,8 @@ def _library(
         # `hidden` is asked again, since a later work may have been kept while this one was being searched.
         allowed = set(wanted) - set(hidden.filter(pk__in=wanted).values_list("pk", flat=True))
         rows = Source.objects.filter(pk__in=allowed).values_list("pk", "name", "text")
-        return {pk: library.Source(name, text, own=pk in own_ids) for pk, name, text in rows}
+        taken = _taken_from(own_ids, by=allowed)
+        return {pk: library.Source(name, _without(taken.get(pk, []), text), pk in own_ids) for pk, name, text in rows}
 
     own_ids, ids = set(own.values_list("pk", flat=True)), [collection.pk for collection in collections]
     return library.Library(
@@ -117,6 +127,33 @@ def _library(
         ignored=frozenset(hidden.values_list("pk", flat=True)),
         template=template,
     )
+
+
+def _taken_from(own: Ids[int], by: Ids[int]) -> dict[int, list[Span]]:
+    """The passages of other students' works that were found in this author's earlier ones.
+
+    The author had them first, and must not be matched with whoever copied a draft.
+    """
+    if not own:
+        return {}
+    takers = Overlap.objects.filter(source_id__in=own, work__source__in=by).values("work")
+    return {
+        report.kept_as: union(
+            Span(match["start"], match["end"])
+            for match in measured(opened(report), "reuse").get("matches", ())
+            if any(holder["id"] in own for holder in holders(match))
+        )
+        for report in Report.objects.filter(pk__in=takers).annotate(kept_as=F("submission__source"))
+    }
+
+
+def _without(passages: Sequence[Span], text: str) -> str:
+    """Spaces take their place, so that offsets hold."""
+    pieces, at = [], 0
+    for passage in passages:
+        pieces += [text[at : passage.start], " " * len(text[passage.start : passage.end])]
+        at = passage.end
+    return "".join([*pieces, text[at:]])
 
 
 def _works_in_reach(assignment: Assignment) -> QuerySet[Source]:

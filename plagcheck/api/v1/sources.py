@@ -39,6 +39,7 @@ class CollectionSerializer(Modelled):
 
 
 class SourceSerializer(Modelled):
+    variety = serializers.CharField(read_only=True, help_text="Of Armenian: eastern, western or classical.")
     year = serializers.IntegerField(min_value=1, max_value=2200, allow_null=True, required=False)
     url = serializers.CharField(
         max_length=2000, allow_blank=True, required=False, validators=[URLValidator(["http", "https"])]

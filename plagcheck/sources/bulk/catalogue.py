@@ -1,7 +1,6 @@
 """`sources.csv`, which gives the files beside it a title, author, year and URL."""
 
 import csv
-import io
 import unicodedata
 from pathlib import PurePath
 
@@ -10,8 +9,17 @@ from django.utils.translation import gettext as _
 from detectors.documents.readers.plain import decode
 from detectors.errors import Refused
 from plagcheck.sources.bulk.entries import Details
+from plagcheck.tables import read_table
 
 NAME = "sources.csv"
+HEADINGS = {
+    "file": "file filename файл",
+    "title": "title название",
+    "author": "author authors автор авторы",
+    "year": "year date год",
+    "url": "url link ссылка",
+}
+COLUMNS = {heading: column for column, headings in HEADINGS.items() for heading in headings.split()}
 
 
 class Catalogue:
@@ -19,13 +27,16 @@ class Catalogue:
         self._fields: dict[str, dict[str, str]] = {}
 
     def add(self, folder: PurePath, content: bytes) -> None:
-        rows = list(csv.reader(io.StringIO(decode(content), newline="")))
-        header = [cell.strip().lower() for cell in rows[0]]
-        if "file" not in header:
-            raise Refused("corrupt_file", _("sources.csv needs a header row with a column named “file”."))
-        for row in rows[1:]:
-            fields = dict(zip(header, row, strict=False))
-            self._fields[_key(folder / fields.get("file", "").strip().replace("\\", "/"))] = fields
+        """Raises `Refused`, since files imported without their details would later be skipped as duplicates."""
+        try:
+            rows = read_table(decode(content), COLUMNS, keys=["file"])
+        except (csv.Error, Refused):
+            rows = None
+        if rows is None:
+            message = _("sources.csv cannot be read. Save it as CSV, with a header row that has a column “file”.")
+            raise Refused("corrupt_file", message)
+        for _line, fields in rows:
+            self._fields[_key(folder / fields["file"].replace("\\", "/"))] = fields
 
     def details(self, path: PurePath) -> Details:
         return Details.of(path.name, self._fields.get(_key(path)) if self._fields else None)
