@@ -17,6 +17,7 @@ SPECTACULAR_SETTINGS = {
     "DESCRIPTION": "Checks coursework for reused and generated text, grammar and coherence.",
     "VERSION": "1",
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    "TAGS": [{"name": name} for name in "submissions assignments courses collections webhooks users audit".split()],
     "SERVE_INCLUDE_SCHEMA": False,
     "COMPONENT_SPLIT_REQUEST": True,
     "ENUM_ADD_EXPLICIT_BLANK_NULL_CHOICE": False,

@@ -55,12 +55,6 @@ def forget_work(submission: Submission) -> None:
     deleting.remove(Source.objects.filter(submission=submission))
 
 
-def forget_unkept(assignment: Assignment) -> None:
-    """Turning "keep works" off applies to the works already in."""
-    if not assignment.keep_works:
-        deleting.remove(Source.objects.filter(submission__assignment=assignment))
-
-
 def library_for(submission: Submission) -> tuple["Library | None", list[Searched]]:
     """None if there is nothing to search. Raises `Unavailable` while the index is incomplete."""
     assignment = submission.assignment

@@ -17,11 +17,11 @@ from plagcheck.errors import Rejected
 from plagcheck.sources import deleting, importing, tasks
 from plagcheck.sources.bulk.entries import Details
 from plagcheck.sources.index import index_problem, rebuild_index
-from plagcheck.sources.library import forget_unkept, forget_work, keep_work, library_for
+from plagcheck.sources.library import forget_work, keep_work, library_for
 from plagcheck.sources.models import Collection, Import, Source
 from plagcheck.users.models import User
 
-__all__ = ["forget_unkept", "forget_work", "index_problem", "keep_work", "library_for", "rebuild_index"]
+__all__ = ["forget_work", "index_problem", "keep_work", "library_for", "rebuild_index"]
 
 
 def collections_for(user: User) -> QuerySet[Collection]:
