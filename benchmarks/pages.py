@@ -129,7 +129,7 @@ def add_work(assignment: "Assignment", pages: int, source_ids: list[int], chance
     from plagcheck.users.models import User
 
     number = User.objects.count()
-    student = User.objects.create(username=f"student{number}", name=f"Student {number}")
+    student = User.objects.create(username=f"student{number}", name=f"Студент Учебной Группы {number}")
     assignment.course.students.add(student)
     work = Submission.objects.create(assignment=assignment, title="Essay", file_name="essay.pdf", status=Status.DONE)
     work.authors.add(student)
@@ -212,6 +212,9 @@ def run(works: int, pages: int, repeats: int) -> None:
     measure(f"Class CSV, {works} works", lambda: get("class_csv", large.pk), repeats)
     measure("Report page, 18 pages", lambda: get("report", paper.pk), repeats)
     measure(f"Report page, {pages} pages", lambda: get("report", thesis.pk), repeats)
+    Assignment.objects.filter(pk=theses.pk).update(blind_marking=True)
+    measure(f"Report page, {pages} pages, marked blind", lambda: get("report", thesis.pk), repeats)
+    Assignment.objects.filter(pk=theses.pk).update(blind_marking=False)
     measure(f"Exclude a source and undo it, {pages} pages", recount_twice, repeats)
     sheets = len(pypdfium2.PdfDocument(get("pdf", paper.pk)))
     measure(f"PDF report of {sheets} pages, drawn", draw, max(1, repeats // 3))

@@ -28,7 +28,8 @@ LIMITS = {"characters": 600_000, "passages": 500, "corrections": 500}
 
 
 def report_pdf(submission: Submission, user: User, version: int | None = None) -> bytes:
-    as_of = Report.objects.filter(pk=submission.pk).values_list("updated_at", flat=True).first()
+    last_change = Report.objects.filter(pk=submission.pk).values_list("updated_at", flat=True)
+    as_of = last_change.first()
     html = report_html(submission, user, version)
     digest = hashlib.sha256((_stylesheet() + html).encode()).hexdigest()
     if cached := CachedPdf.objects.filter(pk=digest).first():
@@ -37,7 +38,7 @@ def report_pdf(submission: Submission, user: User, version: int | None = None) -
     # The reader gets the PDF even if the disk is too full to keep it.
     with suppress(DatabaseError), transaction.atomic():
         # A source deleted while the PDF was being drawn must not live on in the cache.
-        if Report.objects.select_for_update().filter(pk=submission.pk, updated_at=as_of).values("pk"):
+        if last_change.select_for_update().first() == as_of:
             CachedPdf.objects.filter(created_at__lt=timezone.now() - KEPT_FOR).delete()
             CachedPdf.objects.bulk_create([CachedPdf(digest, submission.pk, content=pdf)], ignore_conflicts=True)
     return pdf

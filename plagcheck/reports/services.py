@@ -39,6 +39,7 @@ def store_report(submission: Submission, report_json: Mapping[str, Any]) -> Repo
         _release_passages(submission)
     report = report or Report()
     report.submission, report.content, report.format, report.checked_at = submission, content, FORMAT, timezone.now()
+    report.save()
     recount_and_save(report)
     return report
 
@@ -46,11 +47,10 @@ def store_report(submission: Submission, report_json: Mapping[str, Any]) -> Repo
 def recount_and_save(report: Report) -> None:
     """Call it in the transaction that changed the report's content or exclusions."""
     current = counted(report)
-    for column, value in summary(current).items():
+    columns = summary(current) | {"revision": report.revision + 1, "updated_at": timezone.now()}
+    for column, value in columns.items():
         setattr(report, column, value)
-    report.revision += 1
-    report.updated_at = timezone.now()
-    report.save()
+    report.save(update_fields=columns)
     CachedPdf.objects.filter(submission=report.pk).delete()
     _replace_overlaps(report.submission, _overlaps(report.submission, current))
 

@@ -9,13 +9,14 @@
   const finding = byId("finding");
   const position = byId("position");
   const tiles = [...report.querySelectorAll("[data-tile]")];
-  // A finding's key starts with a letter that tells its layer.
-  const LAYER_OF = { m: "reuse", x: "reuse", l: "reuse", f: "reuse", a: "generated", g: "grammar", p: "coherence", c: "review" };
+  // A finding's key starts with a letter that tells its layer. Flags ("f") show in every layer.
+  const LAYER_OF = { m: "reuse", x: "reuse", l: "reuse", a: "generated", g: "grammar", p: "coherence", c: "review" };
   const RETURN_TO = `return-to:${location.pathname}`;
   let selected = null;
   let card = null;
 
   const words = (list) => (list || "").split(" ").filter(Boolean);
+  const layerOf = (key) => LAYER_OF[key[0]] ?? report.dataset.layer;
   const marksOf = (key) => text.querySelectorAll(`[data-f~="${CSS.escape(key)}"]`);
   const steps = () => words(report.querySelector(`[data-panel="${report.dataset.layer}"]`).dataset.steps);
 
@@ -60,9 +61,7 @@
   }
 
   async function select(key) {
-    const layer = LAYER_OF[key[0]];
-    if (!tiles.some((tile) => tile.dataset.tile === layer)) return;
-    showLayer(layer);
+    showLayer(layerOf(key));
     text.querySelectorAll(".selected").forEach((mark) => mark.classList.remove("selected"));
     selected = key;
     const marks = marksOf(key);
@@ -147,7 +146,7 @@
     } else if ((hit = near("[data-at]"))) goToSection(Number(hit.dataset.at));
     else if ((hit = near(".chart"))) selectOnChart(hit, event);
     else if ((hit = near("[data-f]")) && getSelection().isCollapsed) {
-      const key = words(hit.dataset.f).find((one) => LAYER_OF[one[0]] === report.dataset.layer);
+      const key = words(hit.dataset.f).find((one) => layerOf(one) === report.dataset.layer);
       if (key) select(key);
     }
   });

@@ -108,6 +108,13 @@ def test_a_decision_freezes_the_version_that_it_rests_on(cast, scene):
     assert (certificate.version.number, certificate.decision) == (2, None)
 
 
+def test_a_reviewer_is_led_round_the_works_that_have_no_decision(cast, scene):
+    assert page(cast.instructor, scene.work).context["next_work"] == scene.earlier.pk
+    assert page(cast.student, scene.work).context["next_work"] is None
+    review.decide(cast.instructor, scene.earlier, "accepted")
+    assert page(cast.instructor, scene.work).context["next_work"] is None
+
+
 def test_no_decision_rests_on_a_report_that_its_maker_did_not_see(cast, scene):
     seen = report_for(scene.work, cast.instructor)["revision"]
     review.exclude_source(cast.admin, scene.work, scene.paper.pk, "The set reading")

@@ -47,7 +47,7 @@ def coherence_layer(report: Json, *, printed: bool) -> Layer:
 def pair_card(report: Json, index: int) -> Json:
     """Two neighbouring sentences, with the words that link them marked and listed."""
     findings, text = report["coherence"], report["text"]
-    pair = findings["pairs"][index]
+    pair: Json = findings["pairs"][index]
     firsts = {(start, end) for _kind, start, end, _start, _end in pair["links"]}
     seconds = {(start, end) for _kind, _start, _end, start, end in pair["links"]}
     links = [(wording.LINKS[kind], text[a:b], text[c:d]) for kind, a, b, c, d in pair["links"]]

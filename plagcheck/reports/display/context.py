@@ -99,7 +99,7 @@ def _ranges(pages: Iterable[int]) -> str:
 
 
 def _review(report: Json) -> Json:
-    review = report["review"]
+    review: Json = report["review"]
     comments = [
         comment
         | {"key": f"c{comment['id']}"}

@@ -23,8 +23,8 @@ def grammar_layer(report: Json) -> Layer:
     for number, correction in enumerate(findings["corrections"]):
         key, start, end = f"g{number}", correction["start"], correction["end"]
         keys[correction["category"]].append(key)
-        underlined = (start, end) if start < end else _word_beside(text, start)
-        marks.append(Mark(*underlined, "error" if correction["replacement"] else "error needless", key))
+        left, right = (start, end) if start < end else _word_beside(text, start)
+        marks.append(Mark(left, right, "error" if correction["replacement"] else "error needless", key))
         if correction["replacement"]:
             sign = "+" if start == end else ""
             pins.append(Pin(end, "fix", sign + (correction["replacement"].strip() or "␣"), key, trails=True))

@@ -26,7 +26,8 @@ def matches_layer(report: Json) -> Layer:
             keys_by_source[holder["id"]].append(f"m{number}")
     sources = {source["id"]: _source(source, keys_by_source[source["id"]]) for source in reuse["sources"]}
     cards = [_card(report, number, match, sources) for number, match in enumerate(reuse["matches"])]
-    exclusions, later = _exclusions(reuse, text), _later(reuse, text)
+    exclusions = _exclusions(reuse, text)
+    later, later_works = _later(reuse, text)
     freed = [passage for exclusion in exclusions for passage in exclusion["passages"]]
 
     marks = [Mark(card["start"], card["end"], f"match {card['style']}", card["key"]) for card in cards]
@@ -53,10 +54,7 @@ def matches_layer(report: Json) -> Layer:
         "cards": cards,
         "exclusions": exclusions,
         "later": later,
-        "later_works": [
-            work | {"keys": " ".join(one["key"] for one in later if any(work is other for other in one["works"]))}
-            for work in reuse["later"]
-        ],
+        "later_works": later_works,
         "strip": strip(marks, len(text)),
     }
     return layer
@@ -134,19 +132,20 @@ def _exclusions(reuse: Json, text: str) -> list[Json]:
     ]
 
 
-def _later(reuse: Json, text: str) -> list[Json]:
-    """One finding for each stretch, however many later works hold it."""
-    passages = [(Span(one["start"], one["end"]), work) for work in reuse["later"] for one in work["passages"]]
-    stretches = union(span for span, _work in passages)
-    works: list[list[Json]] = [[] for _stretch in stretches]
-    for span, work in passages:
-        holding = works[bisect_right(stretches, span.start, key=lambda stretch: stretch.start) - 1]
-        if not holding or holding[-1] is not work:
-            holding.append(work)
-    return [
-        {"key": f"l{number}", "start": start, "end": end, "text": text[start:end], "works": works[number]}
+def _later(reuse: Json, text: str) -> tuple[list[Json], list[Json]]:
+    """One finding for each stretch, however many later works hold it; and those works, with their findings' keys."""
+    stretches = union(Span(one["start"], one["end"]) for work in reuse["later"] for one in work["passages"])
+    findings: list[Json] = [
+        {"key": f"l{number}", "start": start, "end": end, "text": text[start:end], "works": []}
         for number, (start, end) in enumerate(stretches)
     ]
+    starts, works = [stretch.start for stretch in stretches], []
+    for work in reuse["later"]:
+        held = sorted({bisect_right(starts, passage["start"]) - 1 for passage in work["passages"]})
+        works.append(work | {"keys": " ".join(f"l{number}" for number in held)})
+        for number in held:
+            findings[number]["works"].append(work)
+    return findings, works
 
 
 def _unmatched(reuse: Json) -> list[Mark]:

@@ -39,11 +39,11 @@ class _RowWriter:
         self.decisions = {one.value: _badge(one.label, DECISION_TONES.get(one.value, "info")) for one in Outcome}
         self.late, self.answered = _badge(_("Late"), "warning"), _badge(_("Answered"), "info")
         self.disguised, self.unread = (
-            _badge(f"⚑ {_('Disguised text')}", "warning"),
+            _badge("⚑ " + _("Disguised text"), "warning"),
             _badge(_("Pages not read"), "warning"),
         )
-        self.shares_text, self.flagged = _badge(_("Shared with a classmate")), _badge(f"⚑ {_('Flagged')}", "flagged")
-        self.below, self.attempt = _note(f"▼ {_('below typical')}"), _("Attempt %(number)s")
+        self.shares_text, self.flagged = _badge(_("Shared with a classmate")), _badge("⚑ " + _("Flagged"), "flagged")
+        self.below, self.attempt = _note("▼ " + _("below typical")), _("Attempt %(number)s")
         self.address = reverse("reports:report", args=[0]).replace("/0/", "/{}/")
 
     def write(self, row: Row) -> str:

@@ -15,8 +15,8 @@ from django.views.decorators.http import require_POST
 from plagcheck import policy
 from plagcheck.errors import Rejected
 from plagcheck.reports import review
-from plagcheck.reports.views.responses import viewer
 from plagcheck.submissions.models import Submission
+from plagcheck.users.access import viewer
 from plagcheck.users.models import User
 
 Action = Callable[[User, Submission, dict[str, Any]], str]

@@ -12,8 +12,9 @@ from plagcheck.reports.display import wording
 from plagcheck.reports.display.table import table_rows
 from plagcheck.reports.presentation import file_safe
 from plagcheck.reports.stored import Json
-from plagcheck.reports.views.responses import CSV, attachment, download, viewer
+from plagcheck.reports.views.responses import CSV, attachment, download
 from plagcheck.reports.zones import in_zone_of
+from plagcheck.users.access import viewer
 
 DRAWN_GROUPS = 24
 LISTED_PAIRS = 100

@@ -1,5 +1,6 @@
 """Reading one report: its page and its files."""
 
+from django.db.models import Q
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -12,9 +13,10 @@ from plagcheck.reports.display.context import report_context, text_html
 from plagcheck.reports.models import Certificate
 from plagcheck.reports.presentation import download_name, report_for
 from plagcheck.reports.stored import Json, measured
-from plagcheck.reports.views.responses import CSV, download, explains_refusals, number_in, viewer
+from plagcheck.reports.views.responses import CSV, download, explains_refusals, number_in
 from plagcheck.reports.zones import in_zone_of
 from plagcheck.submissions.models import Submission
+from plagcheck.users.access import viewer
 from plagcheck.users.models import User
 
 
@@ -54,6 +56,7 @@ def _page(request: HttpRequest, submission: Submission, user: User, pdf_url: str
             "linked": not read_only,
             "can_comment": active,
             "can_review": active and shown["review"]["can_review"],
+            "next_work": _next_undecided(submission) if active and shown["review"]["can_review"] else None,
             "is_author": policy.is_author(user, submission),
             "version_query": f"?version={shown['frozen_version']}" if shown["frozen_version"] else "",
         }
@@ -91,6 +94,15 @@ def coherence_csv(request: HttpRequest, pk: int) -> HttpResponse:
     submission, user = _submission(request, pk), viewer(request)
     content = downloads.coherence_csv(_report(submission, user, number_in(request, "version")))
     return download(content, download_name(submission, user, "csv", "coherence"), CSV)
+
+
+def _next_undecided(submission: Submission) -> int | None:
+    """In order of arrival, going round to the start."""
+    if submission.assignment is None:
+        return None
+    waiting = submission.assignment.submissions.filter(is_current=True, report__isnull=False, decisions=None)
+    others = waiting.exclude(pk=submission.pk).alias(passed=Q(pk__lt=submission.pk)).order_by("passed", "pk")
+    return others.values_list("pk", flat=True).first()
 
 
 def _submission(request: HttpRequest, pk: int) -> Submission:

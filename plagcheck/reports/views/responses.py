@@ -1,21 +1,15 @@
 from collections.abc import Callable
 from functools import wraps
-from typing import Concatenate, ParamSpec, cast
+from typing import Concatenate, ParamSpec
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from plagcheck.errors import Rejected
-from plagcheck.users.models import User
 
 Arguments = ParamSpec("Arguments")
 CSV = "text/csv; charset=utf-8"
-
-
-def viewer(request: HttpRequest) -> User:
-    """Every view here is behind the sign-in middleware."""
-    return cast("User", request.user)
 
 
 def attachment(name: str) -> dict[str, str]:
