@@ -9,12 +9,11 @@ from itertools import combinations, pairwise
 from pathlib import Path
 from random import Random
 
-from wordfreq import zipf_frequency
-
 from detectors.coherence import anaphora
 from detectors.coherence.findings import LINK_KINDS
 from detectors.coherence.lexicon import lexicon
 from detectors.coherence.links import ties
+from detectors.coherence.roots import shipped_tagger, split
 from detectors.coherence.words import Word, Words, words_of
 from detectors.language.folding import folded_text
 from training.coherence import roots, texts
@@ -27,17 +26,16 @@ _MENTION_EDGE = re.compile(r"\((\d+)-[^()]*(\))?|(\d+)\)")
 def derivation(data: Path) -> None:
     """Over all pairs of the words that the root tagger did not see. A true pair shares a root as Tikhonov spells it."""
     words = roots.dictionary(data, test=True)
-    for title, chosen in (
-        ("all words", list(words)),
-        ("Zipf >= 2", [w for w in words if zipf_frequency(w, "ru") >= 2]),
-    ):
-        true = _sharing({word: [part for part, kind in words[word] if kind == "ROOT"] for word in chosen})
-        found = _sharing({word: lexicon("ru")(word).families for word in chosen})
-        bases = _sharing({word: [_base(words[word])] for word in chosen})
-        _print(f"Derivation, {title} ({len(chosen)})", len(true & found), len(found), len(true))
-        print(
-            f"  recall of the {len(bases)} pairs that differ only after the root: {len(bases & found) / len(bases):.3f}"
-        )
+    true = _sharing({word: [part for part, kind in parts if kind == "ROOT"] for word, parts in words.items()})
+    bases = _sharing({word: [_base(parts)] for word, parts in words.items()})
+    keys = {
+        "as shipped": {word: lexicon("ru")(word).families for word in words},
+        "by any shared root": {word: split(word, shipped_tagger()[0])[1:] for word in words},
+    }
+    for title, own in keys.items():
+        found = _sharing(own)
+        _print(f"Derivation, {len(words)} words, {title}", len(true & found), len(found), len(true))
+        print(f"  recall of {len(bases)} pairs that differ only after the root: {len(bases & found) / len(bases):.3f}")
 
 
 def _base(parts: roots.Morphemes) -> str:
@@ -81,7 +79,9 @@ def anaphora_on_gum(data: Path, *, test: bool = True) -> None:
 
 def _annotated(conllu: str) -> Iterator[Annotated]:
     for block in conllu.strip().split("\n\n"):
-        text, inside, pronouns, seen = "", defaultdict(set), [], set()
+        text, pronouns = "", []
+        inside: dict[int, set[str]] = defaultdict(set)
+        seen: set[str] = set()
         open_mentions: list[str] = []
         for fields in (line.split("\t") for line in block.split("\n") if re.match(r"\d+\t", line)):
             form = folded_text(fields[1])

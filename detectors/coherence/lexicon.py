@@ -9,9 +9,10 @@ from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import Literal, NamedTuple, cast
 
+from detectors.coherence import roots
 from detectors.errors import Unavailable
 
-FOLDER = Path(__file__).parent.parent / "weights" / "coherence"
+FOLDER = roots.WEIGHTS.parent
 LANGUAGES = ("ru", "en")
 RUWORDNET_VARIABLE = "PLAGCHECK_RUWORDNET"
 
@@ -40,7 +41,7 @@ Lexicon = Callable[[str], Entry]
 
 
 def lexicon(language: str) -> Lexicon:
-    """Looks up lower-case lemmas, with е for ё. One that is unknown has an empty entry."""
+    """Looks up lower-case lemmas, with е for ё."""
     if language == "ru" and (copy := os.environ.get(RUWORDNET_VARIABLE)):
         return _with_ruwordnet(Path(copy))
     return _shipped(language)
@@ -64,9 +65,11 @@ def _shipped(language: str) -> Lexicon:
         return lambda lemma: Entry()
     rows = dict(line.split("\t", 1) for line in gzip.decompress(_table(language).read_bytes()).decode().split("\n"))
 
+    @lru_cache(maxsize=50_000)
     def look_up(lemma: str) -> Entry:
         noun_class, families, broader = rows.get(lemma, "\t\t").split("\t")
-        return Entry(cast(NounClass, noun_class), tuple(families.split()), tuple(broader.split()))
+        own = roots.families(lemma) if language == "ru" else tuple(families.split())
+        return Entry(cast(NounClass, noun_class), own, tuple(broader.split()))
 
     return look_up
 

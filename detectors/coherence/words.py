@@ -28,7 +28,7 @@ _EMPTY_LEMMAS = {
         anyone everyone cannot won wouldn couldn shouldn hasn haven hadn weren way""",
     "es": "ser estar haber tener hacer poder decir dar ir uno dos mucho poco mismo cosa vez año ahora siempre bien",
     "fr": "être avoir faire pouvoir dire aller devoir deux beaucoup peu chose fois chaque encore toujours bien déjà",
-    "de": "sein haben werden können müssen machen sagen geben zwei viel viele vielen wenig jeder mal immer wieder jetzt",
+    "de": "sein haben werden können müssen machen sagen geben zwei viel viele vielen wenig jeder mal immer jetzt",
     "hy": "լինել ունենալ անել ասել տալ մեկ երկու շատ քիչ ամեն բան անգամ հիմա միշտ",
 }
 _EMPTY = {language: frozenset(lemmas.split()) for language, lemmas in _EMPTY_LEMMAS.items()}
@@ -86,5 +86,4 @@ def _stemmer(language: str) -> Callable[[str], str]:
     finally:
         for name in unwanted:
             del sys.modules[name]
-    stem: Callable[[str], str] = SnowballStemmer(_SNOWBALL[language]).stem
-    return stem
+    return lru_cache(maxsize=50_000)(SnowballStemmer(_SNOWBALL[language]).stem)

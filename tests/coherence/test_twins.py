@@ -10,9 +10,11 @@ import torch
 from detectors.coherence.cues import cues
 from detectors.coherence.head import Head
 from detectors.coherence.links import ties
+from detectors.coherence.roots import split
 from training import pairs
 from training.coherence.examples import Sentences, neighbour_groups, paper_groups
 from training.coherence.model import PairHead
+from training.coherence.roots import RootTagger
 from training.coherence.texts import Passage
 
 TEXTS = ["A dog barked.", "The dog ran off.", "Rain fell.", "The rain stopped.", "Prices rose.", "Nobody sang."]
@@ -56,3 +58,9 @@ def test_the_papers_pairs_are_balanced_and_labelled_by_the_rules(sentences):
     labels = [pair.label[1] for pair in group]
     assert sorted(labels) == [0, 0, 1, 1]
     assert labels == [bool(ties(sentences.words[pair.first], sentences.words[pair.second])) for pair in group]
+
+
+def test_the_numpy_root_tagger_gives_what_its_torch_twin_was_trained_to():
+    tagger = RootTagger(width=16)
+    tagger.fit({"перелесок": [("пере", "PREF"), ("лес", "ROOT"), ("ок", "SUFF")], "я": [("я", "ROOT")]}, epochs=60)
+    assert [split(word, tagger.arrays()) for word in ("перелесок", "я")] == [("пере", "лес"), ("", "я")]

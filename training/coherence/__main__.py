@@ -4,7 +4,7 @@ import argparse
 import tempfile
 from pathlib import Path
 
-from training.coherence import fitting, tables, texts
+from training.coherence import fitting, roots, tables, texts
 from training.coherence.thesauri import DEBIAN_WORDNET
 
 
@@ -23,7 +23,8 @@ def main() -> None:
         return
     if not args.keep_lexicons:
         tables.build_english(args.wordnet)
-        tables.build_russian(args.data)
+        tables.build_russian()
+        roots.build(args.data)
     with tempfile.TemporaryDirectory() as scratch:
         work = args.work or Path(scratch)
         work.mkdir(parents=True, exist_ok=True)

@@ -46,7 +46,8 @@ def fit(data: Path, work: Path, scale: float, epochs: int) -> None:
 
 def load(data: Path, work: Path, scale: float) -> tuple[Sentences, dict[str, Floats]]:
     """Also gives each language's mean and spread of states: a few of XLM-R's channels dwarf the rest."""
-    sentences, standards = Sentences(), {}
+    sentences = Sentences()
+    standards: dict[str, Floats] = {}
     for passages in [*(texts.passages(data, c, scale) for c in texts.CORPORA), texts.translations(data, scale)]:
         states, language = texts.cached_states(work, passages), passages[0].language
         if f"mean_{language}" not in standards:

@@ -1,18 +1,14 @@
-"""Builds the lexicons that ship, from the thesauri and the root tagger."""
+"""Builds the lexicons that ship, from the thesauri."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from pathlib import Path
 
-import torch
-from wordfreq import top_n_list, zipf_frequency
+from wordfreq import zipf_frequency
 
 from detectors.coherence import lexicon
 from detectors.coherence.lexicon import Entry
-from detectors.language.lemmas import lemma
-from training.coherence import roots
 from training.coherence.thesauri import EnglishThesaurus, RussianThesaurus
 
-_RUSSIAN_WORD_FORMS = 250_000
 _RAREST_ZIPF = 1.5
 
 
@@ -33,22 +29,7 @@ def build_english(wordnet: Path) -> None:
     lexicon.write("en", entries)
 
 
-def build_russian(data: Path) -> None:
+def build_russian() -> None:
     thesaurus = RussianThesaurus()
-    listed = thesaurus.lemmas()
-    forms = [form for form in top_n_list("ru", _RUSSIAN_WORD_FORMS) if roots.is_taggable(form.replace("ё", "е"))]
-    lemmas = {lemma(form, "ru").replace("ё", "е") for form in forms} | listed
-
-    torch.manual_seed(0)
-    tagger = roots.RootTagger()
-    tagger.fit(roots.dictionary(data, test=False))
-    family = roots.families(tagger.split(sorted(filter(roots.is_taggable, lemmas))))
-    sizes = Counter(family.values())
-    entries = {
-        word: Entry(
-            families=(family[word],) if sizes[family.get(word, "")] > 1 else (),
-            broader=tuple(sorted(thesaurus.broader(word))) if word in listed else (),
-        )
-        for word in lemmas
-    }
-    lexicon.write("ru", {word: entry for word, entry in entries.items() if entry != Entry()})
+    broader = {word: tuple(sorted(thesaurus.broader(word))) for word in thesaurus.lemmas()}
+    lexicon.write("ru", {word: Entry(broader=above) for word, above in broader.items() if above})
