@@ -42,8 +42,8 @@ def ngrams(text: str) -> list[int]:
 
 
 def _softmax(logits: NDArray[np.float32]) -> NDArray[np.float32]:
-    raised: NDArray[np.float32] = np.exp(logits - logits.max())
-    return raised / raised.sum()
+    raised = np.exp(logits - logits.max())
+    return np.asarray(raised / raised.sum())
 
 
 @cache

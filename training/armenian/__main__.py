@@ -8,8 +8,10 @@ from random import Random
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
+from sklearn.naive_bayes import MultinomialNB
 
 from detectors.language.armenian import BUCKETS, VARIETIES, WEIGHTS, Variety, ngrams, variety
+from detectors.language.words import TOKEN
 from training.armenian.rewriting import as_classical, as_western, traditional
 from training.corpus import held_out, rows
 
@@ -17,12 +19,14 @@ Sentences = dict[Variety, list[str]]
 
 
 def split(data: Path) -> tuple[Sentences, Sentences]:
-    """By document. All Classical text is for testing, as its licence asks."""
+    """By document. Classical text only measures, as its licence asks, less the part that chose the method."""
     train: Sentences = {name: [] for name in VARIETIES}
     test: Sentences = {name: [] for name in VARIETIES}
     for row in rows(data, "reuse/text_armenian_varieties"):
-        part = test if row["variety"] == "classical" or held_out(f"test {row['id']}", 0.3) else train
-        part[row["variety"]] += row["sentences"]
+        if row["variety"] != "classical":
+            (test if held_out(f"test {row['id']}", 0.3) else train)[row["variety"]] += row["sentences"]
+        elif not held_out(f"dev {row['id']}", 0.3):
+            test["classical"] += row["sentences"]
     return train, test
 
 
@@ -35,7 +39,13 @@ def augmented(train: Sentences, news: list[str], rng: Random) -> Sentences:
         "western": western * 3 + [s.replace("եւ", "և") for s in western] + [as_western(s) for s in eastern],
         "classical": [as_classical(sentence, rng) for sentence in modern],
     }
-    return {name: texts + [_few_words(text, rng) for text in texts] for name, texts in whole.items()}
+    examples = {name: texts + [_few_words(text, rng) for text in texts] for name, texts in whole.items()}
+    # A scrap that is also good Eastern Armenian is no example of another variety.
+    known = set(TOKEN.findall(" ".join(whole["eastern"]).lower()))
+    return {
+        name: [text for text in texts if name == "eastern" or not known.issuperset(TOKEN.findall(text.lower()))]
+        for name, texts in examples.items()
+    }
 
 
 def fit(examples: Sentences) -> None:
@@ -45,7 +55,11 @@ def fit(examples: Sentences) -> None:
     values = np.repeat(lengths**-0.5, lengths)
     matrix = csr_matrix((values, np.concatenate(buckets), np.r_[0, lengths.cumsum()]), (len(labels), BUCKETS))
     model = LogisticRegression(C=10, class_weight="balanced", max_iter=100).fit(matrix, labels)
-    np.savez_compressed(WEIGHTS, weights=model.coef_.T.astype(np.float16), bias=model.intercept_.astype(np.float32))
+    # Naive Bayes gives rare n-grams the weight that the regression's penalty denies them, which short sentences need.
+    likelihoods = MultinomialNB(alpha=0.03).fit(matrix, labels).feature_log_prob_
+    weights = model.coef_ + likelihoods - likelihoods.mean(0)
+    weights[:, matrix.getnnz(0) == 0] = 0
+    np.savez_compressed(WEIGHTS, weights=weights.T.astype(np.float16), bias=model.intercept_.astype(np.float32))
 
 
 def report(title: str, test: Mapping[Variety, Sequence[str]]) -> None:
