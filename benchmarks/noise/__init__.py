@@ -1,0 +1,1 @@
+"""Quality against the level of typos, for word vectors and for our own detectors."""

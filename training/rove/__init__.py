@@ -1,0 +1,1 @@
+"""RoVe: word vectors that typos barely move."""
