@@ -7,7 +7,7 @@ from drf_spectacular.openapi import AutoSchema
 from rest_framework import serializers
 
 
-class HashedTokenScheme(TokenScheme):  # type: ignore[no-untyped-call]
+class HashedTokenScheme(TokenScheme):
     target_class = "plagcheck.api.authentication.TokenAuthentication"
     priority = 1
 

@@ -9,6 +9,7 @@ from typing import IO, Any
 from django.core.files import File
 from django.db import transaction
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from detectors.errors import Refused
 from plagcheck.sources import index, storing
@@ -64,6 +65,8 @@ def advance(job: Import, reader: Reader, characters: int, seconds: float) -> lis
     if not reader.skip_to(job.position, seconds):
         return []
     batch = storing.take(reader.loaded(), job.collection, job.variety, characters, seconds)
+    if batch.last and not reader.position:
+        batch.broken = batch.broken or Refused("no_text", _("The file holds no documents, lines or articles."))
     with transaction.atomic():
         if not Import.objects.select_for_update().filter(pk=job.pk, position=job.position).exists():
             raise Import.DoesNotExist  # Cancelled, or another worker has stored this batch.
@@ -86,8 +89,7 @@ def advance(job: Import, reader: Reader, characters: int, seconds: float) -> lis
 
 @transaction.atomic
 def finish(job: Import, cause: Refused | None = None) -> None:
-    only_entry_refused = job.position == job.refused == 1
-    job.status = Import.Status.FAILED if cause or only_entry_refused else Import.Status.DONE
+    job.status = Import.Status.FAILED if cause or job.position == job.refused else Import.Status.DONE
     job.percent = job.percent if cause else 100
     job.problems += [_problem(job.name, cause)] if cause else []
     discard_file(job)

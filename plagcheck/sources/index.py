@@ -9,18 +9,21 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from detectors.errors import Unavailable
 from plagcheck.sources.models import Removal, Source
 from plagcheck.sources.varieties import variety_of
+from plagcheck.submissions.models import WorkerHeartbeat
 
 # The detectors are imported where they are used, so that pages and commands that need no index start without them.
 if TYPE_CHECKING:
@@ -31,7 +34,7 @@ logger = logging.getLogger(__name__)
 SHORT_BATCH = 4_000_000
 """Characters that a worker indexes before it lets the next check go ahead."""
 LONG_BATCH = 64_000_000
-"""Characters that a command indexes at once. Larger batches cost fewer commits."""
+"""Characters that a command indexes at once on an idle site. Larger batches cost fewer commits."""
 IDS_AT_ONCE = 5000
 
 
@@ -45,6 +48,12 @@ class Size:
 
     def __sub__(self, other: "Size") -> "Size":
         return Size(max(0, self.sources - other.sources), max(0, self.words - other.words))
+
+
+def command_batch() -> int:
+    """A check needs the index's one writer to keep its work, so beside a live worker nobody holds it for long."""
+    lately = timezone.now() - timedelta(seconds=settings.LEASE_SECONDS)
+    return SHORT_BATCH if WorkerHeartbeat.objects.filter(seen_at__gt=lately).exists() else LONG_BATCH
 
 
 def key_of(collection_id: int | None, course_id: int | None = None) -> str:
@@ -162,7 +171,7 @@ def complete_index(collections: Sequence[int], courses: Sequence[int], patience:
             if index.count(keys) >= states.get(Source.State.INDEXED, 0):
                 return index
             reconcile()
-        while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else LONG_BATCH):
+        while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else command_batch()):
             if patience and time.monotonic() - started > patience:
                 raise Unavailable("The search index is being rebuilt. The check can run when it is complete.")
     raise Unavailable("The search index does not agree with the database. Run `reindex` to make it anew.")
@@ -187,7 +196,7 @@ def rebuild_index(progress: Callable[[int, int], None] | None = None) -> int:
     with _alone():
         _reset()
     done, total = 0, Source.objects.count()
-    while count := catch_up(Source.objects.all(), LONG_BATCH):
+    while count := catch_up(Source.objects.all(), command_batch()):
         done += count
         if progress:
             progress(done, max(done, total))

@@ -39,19 +39,22 @@ class LocalImport:
                 with path.open("rb") as stream:
                     (documents if files.kind_of(stream, path.name) == "document" else bulk).append(path)
             except OSError as error:
+                if path.name.lower() == catalogue.NAME:
+                    raise Refused("corrupt_file", str(error)) from error
                 self._refuse([(path.name, Refused("corrupt_file", str(error)))])
         if documents:
             texts = (result if isinstance(result, Refused) else result.text for result in read_many(documents))
             self._add_documents(zip(map(described.details, documents), texts, strict=True))
+            self._add_documents(entry.loaded() for entry in described.unmatched())
         for path in bulk:
             self._add_bulk(path)
-        while index.catch_up(self.collection.sources.filter(state=Source.State.NEW), index.LONG_BATCH):
+        while index.catch_up(self.collection.sources.filter(state=Source.State.NEW), index.command_batch()):
             pass
         index.complete_index([self.collection.pk], [], patience=None)
 
     def _add_documents(self, loaded: Iterator[Loaded]) -> None:
         while True:
-            batch = storing.take(loaded, self.collection, self.variety, index.LONG_BATCH, BATCH_SECONDS)
+            batch = storing.take(loaded, self.collection, self.variety, index.command_batch(), BATCH_SECONDS)
             added = storing.store(self.collection, batch)
             index.index_sources(added)
             self.added += len(added)
@@ -74,7 +77,7 @@ class LocalImport:
         with path.open("rb") as stream:
             reader = importing.Reader(stream, path.name, stat.st_size)
             while job.active:
-                self._refuse(importing.advance(job, reader, index.LONG_BATCH, BATCH_SECONDS))
+                self._refuse(importing.advance(job, reader, index.command_batch(), BATCH_SECONDS))
                 self.added, self.duplicates = added + job.added, duplicates + job.duplicates
                 self.filtered = filtered + job.filtered
                 if job.active:

@@ -12,7 +12,7 @@ from plagcheck.sources.bulk.entries import Loaded
 from plagcheck.sources.models import Collection, Source
 from plagcheck.sources.varieties import variety_of
 
-LARGEST_BATCH = 20_000
+LARGEST_BATCH = 10_000
 
 
 @dataclass(slots=True)

@@ -1,5 +1,6 @@
 """Collections and their sources in the browser."""
 
+from datetime import timedelta
 from typing import Any
 
 from django.contrib import messages
@@ -7,6 +8,7 @@ from django.core.paginator import Paginator
 from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
@@ -20,6 +22,7 @@ from plagcheck.users.access import teacher
 
 SOURCES_A_PAGE = 50
 IMPORTS_SHOWN = 6
+STALLED_AFTER = timedelta(minutes=5)
 
 
 def _usable(request: HttpRequest, pk: int) -> Collection:
@@ -92,7 +95,8 @@ def _contents(request: HttpRequest, shown: Collection) -> dict[str, Any]:
         "page": page,
         "hits": [Hit(each) for each in Source.objects.filter(pk__in=list(page)).defer("text").order_by("-pk")],
         "imports": sorted(listed, key=lambda job: (not job.active, -job.pk)),
-        "waiting": waiting.count(),
+        "waiting": (count := waiting.count()),
+        "stalled": count and not Import.objects.filter(updated_at__gt=timezone.now() - STALLED_AFTER).exists(),
     }
 
 

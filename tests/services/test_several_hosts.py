@@ -77,6 +77,27 @@ def test_every_work_gets_one_report_though_a_host_dies(tmp_path, postgres_url, o
         assert checked([hand_in("Four", BREAD)]) == [[("verbatim", "work")]]
 
 
+def test_a_site_moves_from_sqlite_as_the_docs_say(tmp_path, postgres_url, opensearch_url):
+    old = Site(tmp_path)
+    (tmp_path / "ice.txt").write_text(GLACIERS)
+    old.manage("add_sources", "Library", tmp_path / "ice.txt")
+    old.python("from tests.cast import *; from tests.reports.samples import *; make_scene(make_cast())")
+    shown = (
+        "from plagcheck.reports.presentation import report_for; from plagcheck.sources.search import search;"
+        "from plagcheck.sources.models import *; from plagcheck.submissions.models import Submission;"
+        "report = report_for(Submission.objects.first(), User.objects.get(username='instructor'));"
+        "print(report['reuse']['matches'], search(Collection.objects.get(name='Library'), 'turquoise'))"
+    )
+    apps = "users audit courses submissions sources reports api".split()
+    old.manage("dumpdata", *apps, "-o", tmp_path / "site.jsonl.gz")
+    new = Site(tmp_path, DATABASE_URL=postgres_url, PLAGCHECK_INDEX=opensearch_url)
+    new.manage("migrate")
+    new.manage("loaddata", tmp_path / "site.jsonl.gz")
+    new.manage("reindex")
+    assert "ice.txt" in (before := old.python(shown))
+    assert new.python(shown) == before
+
+
 def test_a_server_that_is_down_makes_checks_wait_and_its_password_stays_out_of_the_message():
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))

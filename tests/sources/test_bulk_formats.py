@@ -128,6 +128,11 @@ def test_a_catalogue_describes_the_files_beside_it(table):
     ]
 
 
+def test_a_catalogues_row_that_matches_no_file_is_reported():
+    archive = zipped({"2018/ice.txt": GLACIERS, "sources.csv": "file,title\nice.txt,Ice"})
+    assert [text for _, text in loaded(archive, "a.zip")] == [GLACIERS, "corrupt_file"]
+
+
 def test_a_catalogue_without_a_header_stops_the_import():
     with pytest.raises(Refused, match=r"sources\.csv"):
         loaded(zipped({"ice.txt": GLACIERS, "sources.csv": "ice.txt,Ice"}), "a.zip")

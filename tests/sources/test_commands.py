@@ -10,7 +10,7 @@ from django.core.management import CommandError, call_command
 
 from plagcheck.sources import index, services, storing
 from plagcheck.sources.models import Import, Source
-from plagcheck.submissions.models import Submission
+from plagcheck.submissions.models import Submission, WorkerHeartbeat
 from tests.site import ROOT, Site, wait_for
 from tests.sources.samples import BEES, BREAD, GLACIERS, LIGHTHOUSES, json_lines, numbered
 
@@ -43,6 +43,16 @@ def test_add_sources_walks_folders_and_is_safe_to_repeat(cast, folder, capsys):
     call_command("add_sources", "Library", folder)
     assert capsys.readouterr().out.startswith("0 added, 3 duplicates")
     assert len(index.opened().source_ids()) == 2
+
+
+def test_add_sources_holds_the_index_briefly_beside_a_live_worker(cast, folder, monkeypatch):
+    batches, index_sources = [], index.index_sources
+    monkeypatch.setattr(index, "SHORT_BATCH", 100)
+    monkeypatch.setattr(index, "index_sources", lambda sources: batches.append(len(sources)) or index_sources(sources))
+    call_command("add_sources", "Idle", folder)
+    WorkerHeartbeat.objects.create(name="host")
+    call_command("add_sources", "Busy", folder)
+    assert [size for size in batches if size] == [2, 1, 1]
 
 
 def test_add_sources_resumes_a_bulk_file(cast, tmp_path, monkeypatch):
@@ -107,7 +117,7 @@ def test_check_files_prints_a_report_a_line_and_stores_nothing(cast, folder, tmp
 
 @pytest.mark.worker
 def test_imports_survive_sigkill_of_the_command_and_of_the_worker(tmp_path):
-    count = 2 * storing.LARGEST_BATCH + 500
+    count = storing.LARGEST_BATCH + 500
     (dump := tmp_path / "many.jsonl.gz").write_bytes(gzip.compress(json_lines(numbered(count))))
     with Site(tmp_path / "home", PLAGCHECK_LEASE="2") as site:
         command = [sys.executable, ROOT / "manage.py", "add_sources", "Command", dump]

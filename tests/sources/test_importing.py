@@ -61,10 +61,12 @@ def test_duplicates_are_within_one_collection_only(cast):
 
 def test_an_unreadable_file_fails_alone(cast):
     collection = collection_of(
-        cast.instructor, {"empty.txt": b"", "cut.gz": gzip.compress(b"{}")[:12], "ice.txt": GLACIERS}
+        cast.instructor,
+        {"empty.txt": b"", "empty.jsonl": b"", "cut.gz": gzip.compress(b"{}")[:12], "ice.txt": GLACIERS},
     )
     assert dict(collection.imports.values_list("name", "status")) == {
         "empty.txt": "failed",
+        "empty.jsonl": "failed",
         "cut.gz": "failed",
         "ice.txt": "done",
     }
@@ -175,3 +177,9 @@ def test_an_upload_past_the_limit_or_by_a_colleague_is_refused(cast, collection,
     with pytest.raises(Rejected, match="larger"):
         upload(cast.instructor, collection, {"ice.txt": GLACIERS})
     assert not Import.objects.exists()
+
+
+def test_an_import_needs_no_local_path_from_the_storage(cast, settings):
+    settings.STORAGES = settings.STORAGES | {"default": {"BACKEND": "django.core.files.storage.InMemoryStorage"}}
+    files = {"all.zip": zipped({"ice.txt": GLACIERS}), "more.jsonl.gz": gzip.compress(json_lines(numbered(2)))}
+    assert collection_of(cast.instructor, files).sources.count() == 3

@@ -1,6 +1,9 @@
+from datetime import timedelta
+
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from django.utils import timezone
 
 from plagcheck.sources import services
 from plagcheck.sources.models import Collection, Source
@@ -72,6 +75,14 @@ def test_a_colleague_reads_a_shared_collection_and_changes_nothing(cast, collect
     assert {colleague.get(url).status_code for url in reading} == {200}
     assert {student.get(url).status_code for url in [*reading, reverse("sources:list")]} == {404}
     assert {client.post(url).status_code for url in changing for client in (colleague, student)} == {404}
+
+
+def test_an_import_that_does_not_move_says_so(cast, collection):
+    upload(cast.instructor, collection, {"bees.txt": BEES})
+    client = client_for(cast.instructor)
+    assert "No import has moved" not in client.get(collection.get_absolute_url()).text
+    collection.imports.update(updated_at=timezone.now() - timedelta(minutes=6))
+    assert "No import has moved" in client.get(collection.get_absolute_url()).text
 
 
 def test_a_kept_work_has_no_page_as_a_source(cast):

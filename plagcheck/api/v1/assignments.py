@@ -97,6 +97,8 @@ class PairSerializer(Plain):
     """`first` arrived first. That does not say who copied."""
 
     first = ClassWorkSerializer()
+    first_attempt = serializers.IntegerField(help_text="The attempt that arrived first, perhaps replaced since.")
+    first_at = serializers.DateTimeField(help_text="When that attempt arrived.")
     second = ClassWorkSerializer()
     share = serializers.FloatField()
 

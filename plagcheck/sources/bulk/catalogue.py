@@ -2,13 +2,14 @@
 
 import csv
 import unicodedata
+from collections.abc import Iterator
 from pathlib import PurePath
 
 from django.utils.translation import gettext as _
 
 from detectors.documents.readers.plain import decode
 from detectors.errors import Refused
-from plagcheck.sources.bulk.entries import Details
+from plagcheck.sources.bulk.entries import Details, Entry
 from plagcheck.tables import read_table
 
 NAME = "sources.csv"
@@ -25,6 +26,7 @@ COLUMNS = {heading: column for column, headings in HEADINGS.items() for heading 
 class Catalogue:
     def __init__(self) -> None:
         self._fields: dict[str, dict[str, str]] = {}
+        self._asked: set[str] = set()
 
     def add(self, folder: PurePath, content: bytes) -> None:
         """Raises `Refused`, since files imported without their details would later be skipped as duplicates."""
@@ -39,7 +41,16 @@ class Catalogue:
             self._fields[_key(folder / fields["file"].replace("\\", "/"))] = fields
 
     def details(self, path: PurePath) -> Details:
-        return Details.of(path.name, self._fields.get(_key(path)) if self._fields else None)
+        if not self._fields:
+            return Details.of(path.name)
+        self._asked.add(key := _key(path))
+        return Details.of(path.name, self._fields.get(key))
+
+    def unmatched(self) -> Iterator[Entry]:
+        """A refusal for each row that described none of the files, which is most often a mistyped path."""
+        refusal = Refused("corrupt_file", _("sources.csv names this file, but it is not there."))
+        rows = (fields for key, fields in self._fields.items() if key not in self._asked)
+        return (Entry.refused(fields["file"], refusal) for fields in rows if fields["file"])
 
 
 def _key(path: PurePath) -> str:

@@ -104,7 +104,8 @@ def _members(stream: IO[bytes]) -> Iterator[Entry]:
             except (*DAMAGE, NotImplementedError) as error:
                 yield Entry.refused(details.name, _damaged(error))
         else:
-            yield Entry(details, lambda member=member: read(read_member(archive, member)).text)  # type: ignore[misc]
+            yield Entry(details, partial(_packed_document, archive, member))
+    yield from described.unmatched()
 
 
 def open_zip(stream: IO[bytes]) -> zipfile.ZipFile:
@@ -134,6 +135,10 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
             return packed.read(member.file_size + 1)
     except (*DAMAGE, NotImplementedError) as error:
         raise _damaged(error) from error
+
+
+def _packed_document(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> str:
+    return read(read_member(archive, member)).text
 
 
 def _document(stream: IO[bytes]) -> str:

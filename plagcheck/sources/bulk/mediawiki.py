@@ -9,7 +9,10 @@ from urllib.parse import quote, urlsplit
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import iterparse
+from django.utils.translation import gettext as _
 
+from detectors.documents import limits
+from detectors.errors import Refused
 from plagcheck.sources.bulk.entries import Details, Entry, checked
 
 FILE_NAMESPACE, CATEGORY_NAMESPACE = "6", "14"
@@ -54,6 +57,7 @@ def prose(markup: str, hidden_links: frozenset[str] = HIDDEN_LINKS) -> str:
     """The text without references, tables, pictures, categories and boxes."""
     # Imported here because only dumps need it, and every command would pay for it at start-up.
     from mwparserfromhell import nodes, parse
+    from mwparserfromhell.parser import ParserError
     from mwparserfromhell.wikicode import Wikicode
 
     def shown(code: Wikicode | None) -> str:
@@ -79,8 +83,12 @@ def prose(markup: str, hidden_links: frozenset[str] = HIDDEN_LINKS) -> str:
                 return max(unnamed, key=len, default="")
         return ""
 
-    # Unbalanced quote marks would make the parser give up on the templates around them.
-    text = STYLE.sub("", shown(parse(markup, skip_style_tags=True)))
+    limits.check_characters(len(markup))
+    try:
+        # Unbalanced quote marks would make the parser give up on the templates around them.
+        text = STYLE.sub("", shown(parse(markup, skip_style_tags=True)))
+    except (ParserError, RecursionError) as error:
+        raise Refused("corrupt_file", _("The article’s markup cannot be read.")) from error
     paragraphs = (" ".join(paragraph.split()) for paragraph in re.split(r"\n\s*\n", text))
     return checked("\n\n".join(filter(None, paragraphs)))
 

@@ -1,3 +1,5 @@
+import io
+import sys
 from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
@@ -10,6 +12,11 @@ class QuickCommand(BaseCommand):
     """Starts without Django's checks, which import every view, and reports a fault of the site in one line."""
 
     requires_system_checks = ()
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        if isinstance(sys.stdout, io.TextIOWrapper):  # A name that the terminal cannot show must not end the run.
+            sys.stdout.reconfigure(errors="backslashreplace")
+        super().run_from_argv(argv)
 
     def execute(self, *arguments: Any, **options: Any) -> Any:
         try:
