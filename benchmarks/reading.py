@@ -6,7 +6,6 @@ python -m benchmarks.reading [--words 5000 50000 500000]
 import argparse
 import io
 import multiprocessing
-import random
 import re
 import resource
 import tempfile
@@ -22,20 +21,12 @@ from benchmarks import sample_files as files
 from detectors.documents import analyse, read, read_many
 from detectors.documents.formats import extract
 
-_VOCABULARY = """the of and to in a is that for it as was with be by on not are from or which river street water cellar
-    northern quarter flooded measured surveyors railway embankment meadow spring harvest village channel""".split()
 _LINES_A_PAGE = 60
 _BULK_FILES = 2000
 
 
-def paragraphs_of(words: int) -> list[str]:
-    rng = random.Random(0)
-    sentences = [" ".join(rng.choices(_VOCABULARY, k=20)).capitalize() + "." for _ in range(words // 20)]
-    return [" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5)]
-
-
 def samples(words: int) -> dict[str, bytes]:
-    paragraphs = paragraphs_of(words)
+    paragraphs = files.invented_text(words).split("\n\n")
     lines = [line for paragraph in paragraphs for line in [*textwrap.wrap(paragraph, 95), ""]]
     pages = [
         "".join(files.drawn(line, 50, 800 - 12.5 * n, 10) for n, line in enumerate(lines[at : at + _LINES_A_PAGE]))
@@ -114,7 +105,7 @@ def in_bulk() -> None:
     read(b"first")
     print(f"starting the reading process: {time.perf_counter() - start:.3f} s")
     with tempfile.TemporaryDirectory() as folder:
-        text = "\n\n".join(paragraphs_of(2000))[:10_000]
+        text = files.invented_text(2000)[:10_000]
         paths = [Path(folder, f"{n}.txt") for n in range(_BULK_FILES)]
         for path in paths:
             path.write_text(text)

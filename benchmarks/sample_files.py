@@ -1,6 +1,7 @@
 """Builds files in each format, for benchmarks and tests."""
 
 import io
+import random
 import zipfile
 from collections.abc import Mapping
 from html import escape
@@ -17,6 +18,19 @@ WORD_STYLES = """
   <w:pPr><w:outlineLvl w:val="0"/></w:pPr><w:rPr><w:b/><w:sz w:val="32"/></w:rPr></w:style>
 <w:style w:type="character" w:styleId="ghost"><w:name w:val="Ghost"/><w:rPr><w:color w:val="FFFFFF"/></w:rPr></w:style>
 """
+
+_FUNCTION_WORDS = "the of and to in a is that for it as was with by on not are from or which".split()
+_NOUNS = """river street water cellar quarter surveyor railway embankment meadow spring harvest village channel bridge
+    mill garden market school winter engineer council map pipe storm valley forest field road tower harbour island
+    teacher letter window family history method result question number language machine animal picture doctor""".split()
+
+
+def invented_text(words: int, seed: int = 0) -> str:
+    """Paragraphs of random words in the proportions of English. Two seeds share no passage."""
+    rng = random.Random(str(seed))
+    vocabulary = _FUNCTION_WORDS * 2 + _NOUNS
+    sentences = [" ".join(rng.choices(vocabulary, k=20)).capitalize() + "." for _ in range(words // 20)]
+    return "\n\n".join(" ".join(sentences[at : at + 5]) for at in range(0, len(sentences), 5))
 
 
 def zipped(parts: Mapping[str, str]) -> bytes:

@@ -1,0 +1,1 @@
+"""Running a site: its health, self-diagnosis, backup and restore."""

@@ -87,7 +87,7 @@ def test_a_disguise_is_undone_and_flagged_in_its_place(text, disguise, code):
         "Из\u00adме\u00adря\u00adли ши\u00adри\u00adну и глу\u00adби\u00adну ре\u00adки каж\u00adдые сут\u00adки.",
         "Р Е Ф Е Р А Т\n\n" + METHOD,
         "The alphabet: a b c d e f g h i j k l m n o p q r s t u v w x y z, A B C D E F G H I J K L M N O P Q R S T",
-        "r e s u l t = m u l t i p l y ( a , b ) ; // c o m p u t e  t h e  p r o d u c t  o f  e a c h  p o l y n o m i a l",
+        "r e s u l t = m u l t i p l y ( a , b ) ; // c o m p u t e  t h e  p r o d u c t  o f  a  p o l y n o m i a l",
         "A family: 👨\u200d👩\u200d👧 " * 10,
     ],
 )

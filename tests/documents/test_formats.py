@@ -14,6 +14,8 @@ from tests.documents import essay
 SAVED = {"docx": essay.as_docx(), **{path.suffix[1:]: path.read_bytes() for path in sorted(essay.SAVED.iterdir())}}
 TEXTS = {
     "cp1251": essay.METHOD,
+    "windows-1251": "Year;File ;Title;Author\t2018;ICE.txt;Лёд;Автор;;;",
+    "cp866": essay.METHOD,
     "koi8_r": essay.METHOD,
     "cp1252": "Die Straße über dem Fluss ist naß, und l'été dernier la rivière a débordé près de l'église. ¿Qué pasó?",
     "utf-16": "Փոքր գետերը հազվադեպ են հայտնվում քարտեզներում։",

@@ -6,7 +6,10 @@ from contextlib import suppress
 from detectors.documents.model import Extraction
 from detectors.documents.readers.refusals import unsupported
 
-_ENCODINGS = ["utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1251", "cp1252", "koi8_r", "cp866"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+_CYRILLIC, _WESTERN = ["cp1251", "koi8_r", "cp866"], ["cp1252"]
+# Western words hold an accent or two; only Cyrillic ones consist of high bytes. Short files mislead the detector.
+_CYRILLIC_WORD = re.compile(rb"(?<![A-Za-z])[\x80-\xff][\xa1-\xaf\xc0-\xff]{2,}+(?![A-Za-z])")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 32)])
 _HTML_PAGE = re.compile(
     r"\s*(?:<\?xml[^>]*>\s*)?(?:<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body|meta)[\s>]",
@@ -24,7 +27,7 @@ def decode(content: bytes) -> str:
             return content.decode("utf-8-sig")
     from charset_normalizer import from_bytes
 
-    best = from_bytes(content, cp_isolation=_ENCODINGS).best()
+    best = from_bytes(content, cp_isolation=_WIDE + (_CYRILLIC if _CYRILLIC_WORD.search(content) else _WESTERN)).best()
     if best is None:
         raise unsupported("This is not a document, or it is text in an unknown encoding (UTF-8 always works).")
     return str(best)

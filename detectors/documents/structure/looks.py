@@ -4,7 +4,8 @@ import re
 
 LIST_MARKER = re.compile(r"(?:[-*+•◦▪■●○·‣–—\uf020-\uf0ff]|\(?\d{1,3}[.)]|\(?[a-zа-яա-ֆ]\)|\[\d{1,3}\])\s+(?=\S)")
 CAPTION = re.compile(
-    r"(?i:listing|листинг|fig(?:ure|ura)?|tab(?:le|la|leau|elle)?|abb(?:ildung)?|рис(?:унок)?|табл(?:ица)?|նկ(?:ար)?|աղյուսակ)\.? ?\d"
+    r"(?i:listing|листинг|fig(?:ure|ura)?|tab(?:le|la|leau|elle)?|abb(?:ildung)?"
+    r"|рис(?:унок)?|табл(?:ица)?|նկ(?:ար)?|աղյուսակ)\.? ?\d"
 )
 _SENTENCE_END = re.compile(r"""[.!?…։:;][\s"'»”“’)\]*_]*(?:\[[^\[\]]{1,30}\])?\Z""")
 # Eight plain words in a row: a clause, which code, formulas and table cells do not hold.
