@@ -1,5 +1,6 @@
 """`plagcheck COMMAND`, and `manage.py COMMAND` in a checkout."""
 
+import os
 import sys
 
 from django.conf import settings
@@ -10,6 +11,7 @@ from plagcheck.environment import use_site_settings
 
 
 def main() -> None:
+    os.umask(0o077)  # The database, the index and backups all hold students' works.
     use_site_settings()
     try:
         settings.INSTALLED_APPS  # noqa: B018 - loads the settings, whose errors Django would turn into "unknown command"

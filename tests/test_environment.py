@@ -14,7 +14,7 @@ def test_defaults_are_safe_and_the_secret_is_private_and_kept(tmp_path):
     *facts, key = site.python(probe).split()
     assert facts == ["False", "wal", "IMMEDIATE"]
     assert key == (tmp_path / "secret_key").read_text() == site.python(probe).split()[-1]
-    assert (tmp_path / "secret_key").stat().st_mode & 0o077 == 0
+    assert all(path.stat().st_mode & 0o077 == 0 for path in (tmp_path / "secret_key", site.database))
 
 
 def test_the_deployment_check_is_clean_with_an_https_address(tmp_path):

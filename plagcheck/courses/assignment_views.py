@@ -30,6 +30,8 @@ def create(request: HttpRequest, pk: int) -> HttpResponse:
     if previous := course.assignments.order_by("pk").last():
         draft.time_zone = previous.time_zone
     form = bind(AssignmentForm, request, instance=draft, user=viewer(request))
+    if not form.is_bound and previous is None and draft.time_zone == "UTC":
+        form.fields["time_zone"].widget.attrs["data-local-zone"] = True
     if form.is_valid():
         with showing_rejection(form):
             return redirect(services.save_assignment(viewer(request), draft, form.cleaned_data["collections"]))

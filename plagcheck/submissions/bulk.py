@@ -15,6 +15,8 @@ from zipfile import ZipFile, ZipInfo
 
 from django.conf import settings
 from django.core.files.base import ContentFile, File
+from django.db import transaction
+from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from detectors.errors import Refused
@@ -93,6 +95,10 @@ def submit_archive(actor: User, assignment: Assignment, upload: "File[Any]") -> 
     return result
 
 
+def _path(member: ZipInfo) -> PurePosixPath:
+    return PurePosixPath(member.filename.replace("\\", "/"))
+
+
 def _open(upload: "File[Any]") -> tuple[ZipFile, dict[ZipInfo, PurePosixPath]]:
     from plagcheck.sources.bulk.files import DAMAGE, is_junk, open_zip
 
@@ -104,7 +110,7 @@ def _open(upload: "File[Any]") -> tuple[ZipFile, dict[ZipInfo, PurePosixPath]]:
         ) from error
     if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
         raise Rejected("unsupported_format", _("This is one document, not an archive. Upload it as a single work."))
-    paths = {member: PurePosixPath(member.filename.replace("\\", "/")) for member in archive.infolist()}
+    paths = {member: _path(member) for member in archive.infolist()}
     members = {one: path for one, path in paths.items() if path.name and not one.is_dir()}
     members = {one: path for one, path in members.items() if not any(map(is_junk, path.parts))}
     if not members:
@@ -151,6 +157,8 @@ def _submit_bundle(actor: User, assignment: Assignment, archive: ZipFile, bundle
             if (mimetypes.guess_type(packed.file_name)[0] or "").startswith(("image/", "audio/", "video/")):
                 raise Rejected("unsupported_format", _("Pictures, sound and video are not checked."))
             checksums[packed] = hashlib.sha256(read_member(archive, packed.member)).hexdigest()
+    if bundle.student:
+        _adopt(assignment, bundle, bundle.student, set(checksums.values()))
     if authors or bundle.name:
         earlier = attempts.works_by(assignment, authors, bundle.name)
     else:
@@ -179,6 +187,20 @@ def _submit_bundle(actor: User, assignment: Assignment, archive: ZipFile, bundle
     result.works += added
     if added and not authors:
         result.unmatched.append(bundle.name or bundle.files[0].file_name)
+
+
+@transaction.atomic
+def _adopt(assignment: Assignment, bundle: Bundle, student: User, checksums: set[str]) -> None:
+    """Gives a student the works that came before they were enrolled, which would otherwise match their own."""
+    paths = [str(_path(packed.member)) for packed in bundle.files]
+    theirs = Q(assignment=assignment, author_name="", title__in=paths, sha256__in=checksums)
+    if bundle.name:
+        theirs |= Q(assignment__course=assignment.course, author_name=bundle.name)
+    for work in Submission.objects.filter(theirs, authors=None).select_related("assignment"):
+        work.authors.add(student)
+        work.author_name = ""
+        work.save(update_fields=["author_name"])
+        attempts.refresh_current(work.assignment or assignment, [student])
 
 
 def _same_attempt(earlier: list[Submission], checksums: set[str]) -> list[Submission]:

@@ -2,11 +2,7 @@
 
 import errno
 import logging
-import shutil
-import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
-from pathlib import Path
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -73,8 +69,7 @@ def _passing_fault(error: Exception) -> str | None:
 def _build_report(work: Submission) -> dict[str, Any]:
     from detectors import documents, pipeline
 
-    with _local_copy(work) as path:
-        document = documents.analyse(documents.read(path))
+    document = documents.analyse(documents.read(_content(work)))
     queue.update_held(work, stage=Stage.REUSE)
     # Indexed before searching, so that of two works checked at once at least one finds the other.
     keep_work(work, document.text)
@@ -90,16 +85,11 @@ def _build_report(work: Submission) -> dict[str, Any]:
     return {"file": work.file_name, **report, "searched": searched}
 
 
-@contextmanager
-def _local_copy(work: Submission) -> Iterator[Path]:
-    storage, name = work.file.storage, work.file.name or ""
+def _content(work: Submission) -> bytes:
     try:
-        exists = storage.exists(name)
+        with work.file.open() as stored:
+            return bytes(stored.read())
+    except FileNotFoundError as error:
+        raise FileMissing from error
     except Exception as error:  # Each storage has errors of its own.
-        raise Unavailable(f"The file storage cannot be reached: {error}") from error
-    if not exists:
-        raise FileMissing
-    with storage.open(name) as stored, tempfile.NamedTemporaryFile(prefix="plagcheck-") as copy:
-        shutil.copyfileobj(stored, copy)
-        copy.flush()
-        yield Path(copy.name)
+        raise Unavailable(f"The file storage cannot be read: {error}") from error

@@ -96,9 +96,14 @@ class Submission(models.Model):
         """Other works that share an author with this one. Those in its assignment are its drafts."""
         shared = Submission.authors.through.objects.filter(user__in=self.authors.all()).values("submission")
         same = Q(pk__in=shared)
-        if self.author_name and self.assignment:
-            # A bare name identifies someone only within one course.
-            same |= Q(author_name=self.author_name, assignment__course=self.assignment.course_id)
+        if self.assignment:
+            # A bare name identifies someone only within one course. They may have got an account since.
+            in_course = Submission.objects.filter(assignment__course=self.assignment.course_id)
+            if self.author_name:
+                named = in_course.filter(Q(author_name=self.author_name) | Q(authors__name=self.author_name))
+            else:
+                named = in_course.filter(author_name__in=self.authors.exclude(name="").values("name"))
+            same |= Q(pk__in=named.values("pk"))
         return Submission.objects.filter(same).exclude(pk=self.pk)
 
 

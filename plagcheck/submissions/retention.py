@@ -1,7 +1,8 @@
-"""Deleting works that are older than the site's retention period."""
+"""Deleting works that are older than the site's retention period, and sessions that have ended."""
 
 from datetime import timedelta
 
+from django.contrib.sessions.models import Session
 from django.db.models import QuerySet
 from django.utils import timezone
 
@@ -17,5 +18,7 @@ def older_than(days: int) -> QuerySet[Submission]:
 
 
 def sweep() -> None:
+    if (ended := Session.objects.filter(expire_date__lt=timezone.now())).exists():
+        ended.delete()
     if days := SitePolicy.load().retention_days:
         purge(None, older_than(days).order_by("pk")[:BATCH])

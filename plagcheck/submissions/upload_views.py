@@ -36,7 +36,8 @@ def hand_in(request: HttpRequest, pk: int) -> HttpResponse:
         "closed": closed,
         "works": attempts.works_by(assignment, [user]),
         "used": attempts.attempts_used(assignment, group),
-        "checks": [(Detector(name).label, name in shown) for name in assignment.detectors],
+        "shown": [Detector(name).label for name in assignment.detectors if name in shown],
+        "withheld": [Detector(name).label for name in assignment.detectors if name not in shown],
     }
     return render(request, "submissions/hand_in.html", context)
 

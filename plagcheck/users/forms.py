@@ -48,7 +48,7 @@ class SignUpForm(auth_forms.BaseUserCreationForm):  # type: ignore[type-arg]
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.fields["name"].required = True
-        self.fields["username"].widget.attrs.pop("autofocus", None)
+        self.fields["username"].widget.attrs |= {"autofocus": False, "autocomplete": "username"}
         self.fields["password1"].help_text = PASSWORD_HELP
         self.fields["password2"].help_text = ""
 

@@ -50,3 +50,9 @@ document.addEventListener("submit", (event) => {
   setTimeout(() => (form.ariaBusy = "false"), 20000);
 });
 addEventListener("pageshow", () => document.querySelectorAll("form[data-once]").forEach((form) => (form.ariaBusy = "false")));
+
+// <select data-local-zone> starts at the browser's time zone.
+for (const select of document.querySelectorAll("select[data-local-zone]")) {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  if ([...select.options].some((option) => option.value === zone)) select.value = zone;
+}

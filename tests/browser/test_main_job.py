@@ -34,7 +34,7 @@ def test_passages_translated_from_english_are_found_in_the_page_and_the_pdf(tmp_
         await_report(page)
         follow(page, "Open the report")
 
-        marked = page.locator("#work-text [data-reuse]")
+        marked = page.locator("#work-text span.match")
         expect(marked.first).to_be_visible()
         assert TRANSLATED in "".join(marked.all_text_contents())
         assert OWN_WORDS not in "".join(marked.all_text_contents())

@@ -7,7 +7,7 @@ from django.core.files.base import ContentFile
 from plagcheck.errors import Rejected
 from plagcheck.submissions import bulk
 from plagcheck.submissions.models import Submission
-from tests.cast import change, client_for, make_user
+from tests.cast import change, client_for, hand_in, make_user
 
 
 def packed(*names, content=None):
@@ -117,3 +117,19 @@ def test_the_result_page_does_not_undo_blind_marking(cast):
     page = client_for(cast.instructor).post(f"/assignments/{cast.assignment.pk}/upload/archive/", {"archive": archive})
     assert "1 work is queued" in page.text
     assert Submission.objects.get().receipt[:9] not in page.text
+
+
+@pytest.mark.parametrize("name", ["Third Student_13_assignsubmission_file_a.txt", "Essays/Third Student.txt"])
+def test_a_work_sent_before_its_author_was_enrolled_becomes_theirs(cast, name):
+    upload(cast, packed(name))
+    cast.course.students.add(third := make_user("third", name="Third Student"))
+    assert upload(cast, packed(name)).repeated == 1
+    assert list(third.works.all()) == list(Submission.objects.all())
+
+
+def test_a_draft_under_a_bare_name_is_still_its_authors_draft_once_they_have_an_account(cast):
+    (draft,) = upload(cast, packed("Third Student_13_assignsubmission_file_a.txt")).works
+    cast.course.students.add(third := make_user("third", name="Third Student"))
+    final = hand_in(third, cast.assignment)
+    hand_in(cast.student, cast.assignment)
+    assert (list(final.by_same_authors()), list(draft.by_same_authors())) == ([draft], [final])

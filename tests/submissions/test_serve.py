@@ -1,8 +1,14 @@
 """`serve` with real processes."""
 
+import socket
+import subprocess
+import sys
+from contextlib import closing, suppress
+from http.client import HTTPConnection
+
 import pytest
 
-from tests.site import Site, is_alive, wait_for
+from tests.site import ROOT, Site, is_alive, wait_for
 
 pytestmark = pytest.mark.worker
 
@@ -58,3 +64,28 @@ def test_a_file_that_kills_the_worker_holds_up_nothing_and_no_process_outlives_s
     family = site.processes()
     site.process.kill()
     wait_for(lambda: not any(map(is_alive, family)), 30, "every process to end")
+
+
+def test_a_separate_worker_serves_a_site_behind_a_tls_proxy(site):
+    site.python(HAND_IN.format(texts=["An ordinary text."]))
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = str(free.getsockname()[1])
+    site.environment["PLAGCHECK_URL"] = "https://plagcheck.example.edu"
+    commands = (["serve", "--no-worker", "--port", port], ["worker"])
+    processes = [subprocess.Popen([sys.executable, ROOT / "manage.py", *one], env=site.environment) for one in commands]
+
+    def sign_in_page(**headers):
+        with suppress(ConnectionError), closing(HTTPConnection("127.0.0.1", int(port), timeout=60)) as connection:
+            connection.request("GET", "/sign-in/", headers={"Host": "plagcheck.example.edu"} | headers)
+            return dict(connection.getresponse().getheaders())
+
+    try:
+        assert wait_for(sign_in_page)["Location"] == "https://plagcheck.example.edu/sign-in/"
+        headers = sign_in_page(**{"X-Forwarded-Proto": "https"})
+        assert "Secure" in headers["Set-Cookie"]
+        assert "max-age" in headers["Strict-Transport-Security"]
+        until(site, ("done", 1))
+    finally:
+        for process in processes:
+            process.terminate()
+    assert [process.wait(60) for process in processes] == [0, 0]

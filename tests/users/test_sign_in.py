@@ -2,7 +2,7 @@ import re
 from datetime import timedelta
 
 import pytest
-from django.test import RequestFactory
+from django.test import Client, RequestFactory
 from django.utils import timezone
 
 from plagcheck.users import links, throttle
@@ -116,3 +116,12 @@ def test_a_demo_link_works_once_and_a_password_link_is_not_one(cast, settings):
 def test_language_switch_works_before_signing_in(db, client):
     client.post("/language/", {"language": "ru", "next": "/sign-in/"})
     assert b'<html lang="ru">' in client.get("/sign-in/").content
+
+
+def test_error_pages_say_what_to_do(cast, monkeypatch):
+    client = Client(enforce_csrf_checks=True, raise_request_exception=False)
+    assert "reload the page" in client.post("/sign-in/").text
+    assert "PLAGCHECK_URL" in client.get("/", headers={"Host": "elsewhere.example.org"}).text
+    client.force_login(cast.student)
+    monkeypatch.delattr("plagcheck.courses.services.upcoming")
+    assert "with a receipt" in client.get("/").text
