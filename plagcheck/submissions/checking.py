@@ -70,9 +70,10 @@ def _build_report(work: Submission) -> dict[str, Any]:
     from detectors import documents, pipeline
 
     document = documents.analyse(documents.read(_content(work)))
-    queue.update_held(work, stage=Stage.REUSE)
     # Indexed before searching, so that of two works checked at once at least one finds the other.
     keep_work(work, document.text)
+    queue.let_earlier_works_be_indexed(work)
+    queue.update_held(work, stage=Stage.REUSE)
     library, collections = library_for(work) if "reuse" in work.detectors else (None, [])
     searched = {"date": timezone.now().isoformat(), "collections": collections}
     report = pipeline.check(

@@ -8,6 +8,7 @@ import logging
 import os
 import socket
 import threading
+import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -30,6 +31,7 @@ TASK = "plagcheck.submissions.checking.check_next"
 MAX_TRIES = 3
 # Rechecks wait behind uploads for this long, so that redoing a class does not hold up a student.
 RECHECK_DELAY = timedelta(minutes=10)
+USUAL_READING_TIME = timedelta(seconds=10)
 IDLE: dict[str, Any] = {"stage": "", "lease": None, "worker": "", "lease_until": None}
 
 
@@ -84,6 +86,16 @@ def claim_next() -> Submission | None:
         if work := Submission.objects.select_related("assignment__course").filter(pk=pk, lease=lease).first():
             return work
     return None
+
+
+def let_earlier_works_be_indexed(work: Submission) -> None:
+    """Waits briefly for a classmate's work that another worker is reading: missing it means a second check."""
+    if work.assignment and work.assignment.keep_works:
+        earlier = work.assignment.submissions.filter(
+            status=Status.RUNNING, stage=Stage.READING, created_at__lt=work.created_at
+        )
+        while earlier.filter(started_at__gt=timezone.now() - USUAL_READING_TIME).exists():
+            time.sleep(0.05)
 
 
 def update_held(work: Submission, **fields: Any) -> None:

@@ -179,6 +179,10 @@ def _accept(
     elif work.assignment:
         earlier = attempts.works_by(work.assignment, group, work.author_name)
         work.attempt = (earlier.aggregate(last=Max("attempt"))["last"] or 0) + 1
+    if work.assignment and (newest := work.assignment.submissions.aggregate(at=Max("created_at"))["at"]):
+        # Simultaneous uploads get the lock in any order. A work must not count as earlier than one already checked.
+        work.created_at = max(work.created_at, newest + timedelta(microseconds=1))
+    work.turn = work.created_at
     work.save()
     work.authors.add(*group)
     work.collections.add(*collections)

@@ -176,3 +176,27 @@ def test_any_django_storage_will_do(cast, assignment, settings, home):
     run_queue()
     assert state(work) == ("done", "")
     assert not (home / "files").exists()
+
+
+def test_a_work_that_is_stored_later_never_counts_as_earlier(cast, assignment):
+    moment = timezone.now() + timedelta(seconds=5)
+    first = change(hand_in(cast.student, assignment), created_at=moment, turn=moment)
+    second = hand_in(cast.classmate, assignment)
+    assert second.created_at > first.created_at
+    assert list(queue.waiting()) == [first, second]
+
+
+def test_a_check_waits_for_an_earlier_classmate_being_read_but_not_for_a_long_scan(cast, monkeypatch):
+    for user in (cast.student, cast.classmate):
+        hand_in(user, cast.assignment)
+    earlier, later = queue.claim_next(), queue.claim_next()
+    pauses = []
+
+    def pause(seconds):
+        pauses.append(change(earlier, started_at=timezone.now() - queue.USUAL_READING_TIME))
+
+    monkeypatch.setattr(queue.time, "sleep", pause)
+    queue.let_earlier_works_be_indexed(earlier)
+    assert not pauses
+    queue.let_earlier_works_be_indexed(later)
+    assert len(pauses) == 1
