@@ -17,6 +17,7 @@ _SIGNATURES = [
         (rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "doc"),
         (rb"(\xef\xbb\xbf)?\s*\{\\rtf", "rtf"),
         (rb"(\xef\xbb\xbf)?<\?xml[^>]*>\s*<office:document\s", "odt"),
+        (rb"(?:[\w-]+:[^\n]*\n(?:[ \t][^\n]*\n)*){1,6}Content-Type: multipart/related", "web_archive"),
     ]
 ]
 _PICTURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyphei", re.DOTALL)
@@ -52,6 +53,8 @@ def _by_format(content: bytes) -> Extraction:
     if reader:
         extraction: Extraction = import_module(f"detectors.documents.readers.{reader}").read(content)
         return extraction
+    if start.startswith((b"<?xml", b"\xef\xbb\xbf<?xml")) and b"<?mso-application" in start:
+        raise unsupported("This is one of Microsoft Office's single-file XML formats.")
     if _PICTURE.match(start):
         raise unsupported("This is a picture. Put pictures of pages into one PDF.")
     text = plain.decode(content)

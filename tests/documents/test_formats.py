@@ -140,7 +140,7 @@ def test_odt_deletion_left_in_place():
 def test_rtf_code_pages_and_binary_data():
     fonts = r"{\fonttbl{\f0\fcharset204 A;}{\f1\fcharset0 B;}}"
     body = r"\f0\'f0\'e5\'ea\'e0 {\f1 \'e9t\'e9}{\pict\bin3 }}}} {\cf1\highlight2 seen}\u-10179?\u-8704?"
-    assert read(files.rtf(fonts + body)).text == "река été seen😀"
+    assert read(files.rtf(r"\ansicpg1251" + fonts + body)).text == "река été seen😀"
 
 
 def test_html_as_a_browser_shows_it():
@@ -156,6 +156,18 @@ def test_html_as_a_browser_shows_it():
     assert [flag.detail for flag in extraction.flags] == ["xxyz"]
     assert read(b"<p>A typed answer</p>").text == "A typed answer"
     assert read(files.html(essay.METHOD).decode().encode("cp1251")).text == essay.METHOD
+
+
+def test_a_web_archive():
+    head = (
+        'MIME-Version: 1.0\r\nContent-Type: multipart/related; boundary="b"\r\n\r\n--b\r\nContent-Type: text/html\r\n'
+    )
+    page = "Content-Transfer-Encoding: quoted-printable\r\n\r\n<p>A ri=\r\nvi=C3=A8re</p>\r\n--b--"
+    assert read((head + page).encode()).text == "A rivière"
+
+
+def test_utf8_cut_off_in_a_letter():
+    assert read(essay.METHOD.encode()[:-2]).text == essay.METHOD[:-2] + "\ufffd"
 
 
 def test_xml_entities_read_no_files(tmp_path):
@@ -174,6 +186,7 @@ def test_xml_entities_read_no_files(tmp_path):
         (files.pdf(""), "no_text"),
         (b"\x89PNG\r\n\x1a\n" + bytes(100), "unsupported_format"),
         (random.Random(0).randbytes(4000), "unsupported_format"),
+        (b'<?xml version="1.0"?><?mso-application progid="Word.Document"?><a>Text</a>', "unsupported_format"),
         (bytes(4000), "unsupported_format"),
         (files.zipped({"a.txt": "text"}), "unsupported_format"),
         (SAVED["docx"][:-200], "corrupt_file"),

@@ -1,6 +1,5 @@
 """DOCX with its tracked changes accepted. Headers, footers and comments are not part of the work."""
 
-import email
 import posixpath
 from dataclasses import dataclass
 
@@ -165,13 +164,8 @@ class _Reader:
 
         if chunk_id not in self._chunks:
             return []
-        content = self._archive.read(self._chunks[chunk_id])
-        if content.startswith(b"MIME-Version"):
-            page = next(p for p in email.message_from_bytes(content).walk() if p.get_content_maintype() == "text")
-            payload = page.get_payload(decode=True)
-            content = payload if isinstance(payload, bytes) else b""
         try:
-            inner = extract(content)
+            inner = extract(self._archive.read(self._chunks[chunk_id]))
         except Refused as refusal:
             if refusal.code == "no_text":
                 return []

@@ -10,7 +10,7 @@ from detectors.documents.readers.refusals import locked, unsupported
 
 def read(content: bytes) -> Extraction:
     archive = Archive(content)
-    if "_rels/.rels" in archive:
+    if "_rels/.rels" in archive or "word/document.xml" in archive:
         main = next(iter(docx.related(archive, "", "officeDocument").values()), "word/document.xml")
         if posixpath.dirname(main) in ("xl", "ppt") or name_of(root := archive.xml(main)) != "document":
             raise unsupported("This is a spreadsheet or a presentation, not a text document.")

@@ -1,7 +1,6 @@
 """Plain text and Markdown. Only the encoding and the line ends change."""
 
 import re
-from contextlib import suppress
 
 from detectors.documents.model import Extraction
 from detectors.documents.readers.refusals import unsupported
@@ -23,8 +22,11 @@ def decode(content: bytes) -> str:
     sample = content[:4096]
     # UTF-16 without a byte-order mark can be valid UTF-8 too, but half of its bytes are then control codes.
     if len(sample.translate(None, _CONTROL_BYTES)) >= 0.7 * len(sample):
-        with suppress(UnicodeDecodeError):
-            return content.decode("utf-8-sig")
+        text = content.decode("utf-8-sig", errors="replace")
+        # A file cut off in mid-letter is still UTF-8; in any other encoding, most letters beyond ASCII are invalid.
+        invalid = text.count("\ufffd") - content.count("\ufffd".encode())
+        if invalid * 20 <= len(content) - len(text):
+            return text
     from charset_normalizer import from_bytes
 
     best = from_bytes(content, cp_isolation=_WIDE + (_CYRILLIC if _CYRILLIC_WORD.search(content) else _WESTERN)).best()

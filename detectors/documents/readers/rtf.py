@@ -88,6 +88,7 @@ class _Reader:
         self._notes: list[Paragraph] = []
         self._code_page, self._default_font = "cp1252", 0
         self._fonts: dict[int, str] = {}
+        self._western_fonts: set[int] = set()
         self._colours: list[Colour | None] = []
         self._channels: dict[str, int] = {}
         self._styles: dict[int, str] = {}
@@ -173,6 +174,8 @@ class _Reader:
             self._channels[word] = number
         elif word == "fcharset" and number in _CODE_PAGES:
             self._fonts[group.characters.get("f", 0)] = _CODE_PAGES[number]
+        elif word == "fcharset" and number == 0:
+            self._western_fonts.add(group.characters.get("f", 0))
         elif word == "deff":
             self._default_font = number
         elif word == "ansicpg":
@@ -183,7 +186,9 @@ class _Reader:
         data, self._stand_ins = data[self._stand_ins :], max(0, self._stand_ins - len(data))
         if data:
             font = self._group.characters.get("f", self._default_font)
-            self._text(data.decode(self._fonts.get(font, self._code_page), errors="replace"))
+            # Careless programs call every font Western; one that also names the document's own code page means it.
+            western = font in self._western_fonts and self._code_page in self._fonts.values()
+            self._text(data.decode("cp1252" if western else self._fonts.get(font, self._code_page), errors="replace"))
 
     def _text(self, text: str) -> None:
         group = self._group

@@ -46,4 +46,6 @@ def is_code(text: str) -> bool:
 def is_formula(text: str) -> bool:
     if len(text) > 400 or not _RELATION.search(text):
         return False
-    return sum(map(len, _LONG_WORD.findall(re.sub(r"\\\w+", "", text)))) < 0.25 * len(text)
+    without_commands = re.sub(r"\\\w+", "", text)
+    words = sum(len(word) > 1 and word.isalpha() for word in without_commands.split())
+    return words < 4 and sum(map(len, _LONG_WORD.findall(without_commands))) < 0.25 * len(text)
