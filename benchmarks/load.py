@@ -135,7 +135,7 @@ def measure(options: argparse.Namespace, log: Path) -> None:
         print(f"{sum(work['status'] == 'done' for work in works)} reports after {time.monotonic() - start:.0f} s")
 
         job = admin.start_import([invented_text(300, -2 - seed) for seed in range(options.sources)])
-        start, during = time.monotonic(), []
+        start, during = time.monotonic(), list[float]()
         while admin.is_importing(job):
             text = invented_text(options.words, options.uploads + len(during))
             during.append(_turnaround(_finished(admin, admin.hand_in(assignment, text))))

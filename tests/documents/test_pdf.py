@@ -37,6 +37,7 @@ def flags(extraction):
         "",
         "p {margin: 0; text-indent: 2em; text-align: justify; hyphens: auto}",
         "p {margin: 0; text-indent: 2em; line-height: 2}",
+        "body {columns: 2; font-size: 8pt} p {text-align: justify}",
         "body {columns: 2; font-size: 8pt} p {hyphens: auto}",
     ],
 )

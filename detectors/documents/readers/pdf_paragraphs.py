@@ -150,10 +150,13 @@ class _Layout:
         """Cells have uneven gaps; a justified line of long words has wide but equal ones."""
         if not line.gaps:
             return False
-        if len(line.gaps) == 1:
-            return line.text[-1:].isdigit() and line.gaps[0] >= len(line.runs) - 3
         widths = [line.runs[n].left - line.runs[n - 1].right for n in line.gaps]
-        return max(widths) - min(widths) > 0.3 * line.size or len(line.gaps) < line.text.count(" ") or min(widths) > 40
+        even = max(widths) - min(widths) < 0.6 * line.size
+        if len(widths) == 1 and line.text[-1:].isdigit() and line.gaps[0] >= len(line.runs) - 3:
+            return widths[0] > 4 * line.size
+        left, right = self._column[line]
+        justified = even and right - line.right < line.size and right - left > 0.7 * self._width > 0
+        return len(widths) > 1 and not justified
 
     def _indent(self, line: Line) -> float:
         return line.left - self._column[line][0]
