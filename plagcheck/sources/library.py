@@ -14,7 +14,7 @@ from plagcheck.reports.stored import holders, measured, opened
 from plagcheck.sources import deleting, index, storing
 from plagcheck.sources.models import Collection, Source
 from plagcheck.submissions import queue
-from plagcheck.submissions.models import Status, Submission
+from plagcheck.submissions.models import Stage, Status, Submission
 
 if TYPE_CHECKING:
     from detectors.reuse.library import Library
@@ -169,12 +169,16 @@ def _recheck_overtakers(submission: Submission) -> None:
 
     It ignores them, so unless they search again the pair would show in neither report.
     """
-    overtakers = _later_than(submission).filter(
-        assignment=submission.assignment_id,
-        assignment__compare_with__in=(Assignment.CompareWith.SITE, Assignment.CompareWith.COURSE),
-        status__in=(Status.RUNNING, Status.DONE),
-        source__isnull=False,
-    )
+    overtakers = (
+        _later_than(submission)
+        .filter(
+            assignment=submission.assignment_id,
+            assignment__compare_with__in=(Assignment.CompareWith.SITE, Assignment.CompareWith.COURSE),
+            status__in=(Status.RUNNING, Status.DONE),
+            source__isnull=False,
+        )
+        .exclude(stage=Stage.READING)
+    )  # Those have yet to search.
     if ids := list(overtakers.exclude(pk__in=submission.by_same_authors()).values_list("pk", flat=True)):
         queue.requeue(Submission.objects.filter(pk__in=ids))
 

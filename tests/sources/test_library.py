@@ -74,8 +74,16 @@ def test_a_work_checked_ahead_of_an_earlier_one_is_checked_again(cast):
     keep_work(slow, GLACIERS)
     quick.refresh_from_db()
     assert (quick.status, reach(quick)) == (Status.QUEUED, {slow: False})
+    mark_done(quick)
     keep_work(slow, GLACIERS)
-    assert mark_done(quick).status == Status.DONE
+    assert change(quick).status == Status.DONE
+
+
+def test_a_later_work_that_has_not_searched_yet_is_left_to_run(cast):
+    slow, quick = hand_in(cast.student, cast.assignment, GLACIERS), kept(cast.classmate, cast.assignment)
+    change(quick, status=Status.RUNNING, stage="reading")
+    keep_work(slow, GLACIERS)
+    assert change(quick).status == Status.RUNNING
 
 
 @pytest.mark.parametrize(("scope", "count"), [("site", 2), ("course", 1), ("none", 0)])
