@@ -2,8 +2,9 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
-from detectors.reuse.index import Index
+from detectors.reuse.index import Index, open_index
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,3 +26,14 @@ class Library:
     """Sources that must not match, such as the author's drafts. They are filtered before ranking."""
     template: str = ""
     """Text that the assignment gave to everyone."""
+
+    @classmethod
+    def of_texts(cls, texts: Mapping[str, str], index_folder: Path | str) -> "Library":
+        """Index named texts, for use without the site. Call it again with the same folder to start afresh."""
+        from detectors.reuse.indexing import add_sources
+
+        sources = [Source(name, text) for name, text in texts.items()]
+        index = open_index(index_folder)
+        index.delete(index.source_ids())
+        add_sources(index, ((number, "texts", source.text) for number, source in enumerate(sources)))
+        return cls(index, ["texts"], lambda ids: {number: sources[number] for number in ids})

@@ -1,6 +1,6 @@
 """The index in a local folder, on tantivy. It holds a document for each sentence and one for each source."""
 
-import shutil
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -46,8 +46,8 @@ class EmbeddedIndex:
         if reset or not version.exists():
             with self._writable(), self._lock:
                 if reset or not version.exists():
-                    shutil.rmtree(folder, ignore_errors=True)
                     folder.mkdir(parents=True, exist_ok=True)
+                    _remove_index_files(folder)
                     tantivy.Index(SCHEMA, str(folder))
                     (folder / "draft").write_text(str(INDEX_VERSION))
                     (folder / "draft").replace(version)
@@ -153,6 +153,13 @@ class EmbeddedIndex:
             yield
         except (OSError, ValueError) as error:
             raise IndexOutdated(f"The index in {self._folder} is damaged and must be rebuilt: {error}") from error
+
+
+def _remove_index_files(folder: Path) -> None:
+    """Only those: the folder is named by a setting, and may by mistake hold something else."""
+    for path in folder.iterdir():
+        if re.fullmatch(r"VERSION|meta\.json|\.managed\.json|[0-9a-f]{32}\..+", path.name):
+            path.unlink()
 
 
 def _document(entry: SourceEntry, language: str) -> Document:

@@ -1,0 +1,105 @@
+"""Candidates from the index: sources that share fingerprints, and sentences that share translated terms."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
+from itertools import groupby
+
+import numpy as np
+
+from detectors.inference.arrays import Floats
+from detectors.language.data import LANGUAGES
+from detectors.language.lexicon import TRANSLATIONS, lexicon
+from detectors.language.terms import sound
+from detectors.reuse.bags import EVERYDAY_RANK, UNRELATED
+from detectors.reuse.fingerprints import Hashes, fingerprints
+from detectors.reuse.index.base import Alternative, Clause, Field, Index, Query, Scope
+
+WINDOW_WORDS = 60
+HOLDERS_A_WINDOW = 6
+# A query takes its rarest words until they occur this often in the index, so its cost stops growing with the index.
+POSTINGS_A_QUERY = 60_000
+FEWEST_CLAUSES = 3
+SHARPNESS = 5.0
+SOUND_WEIGHT = 0.7
+
+
+def copied_sources(index: Index, scope: Scope, spellings: Iterable[Hashes]) -> list[int]:
+    """The sources that share fingerprints with a work, those that share most first."""
+    marks: set[tuple[int, str]] = set()
+    for hashes in spellings:
+        positions, tokens = fingerprints(hashes)
+        marks.update(zip((positions // WINDOW_WORDS).tolist(), tokens.split(), strict=True))
+    ordered = sorted(marks)
+    frequencies = index.frequencies("fingerprints", [token for _, token in ordered])
+    present = [mark for mark, frequency in zip(ordered, frequencies, strict=True) if frequency]
+    groups = [[token for _, token in window] for _, window in groupby(present, key=lambda mark: mark[0])]
+    shared: Counter[int] = Counter()
+    for holders in index.holders(groups, scope, HOLDERS_A_WINDOW):
+        shared.update(holders)
+    return [source for source, _ in shared.most_common()]
+
+
+class Planner:
+    """Makes the query that looks for a sentence's words, or their translations, in one language."""
+
+    def __init__(self, index: Index, extra: dict[str, dict[str, Floats]]) -> None:
+        """`extra` holds, by language, vectors for the work's terms that the dictionary lacks."""
+        self._index, self._extra = index, extra
+        self._frequencies: dict[tuple[Field, str], int] = {}
+        self._alternatives = cache(self._find_alternatives)
+        self._clause = cache(self._make_clause)
+
+    def queries(self, sentences: Sequence[tuple[Sequence[str], str]], target: str) -> list[Query]:
+        """A query for each sentence, given as its terms and its language."""
+        words = {(key, language) for keys, language in sentences for key in keys}
+        unseen = {(a.field, a.token) for word in words for a in self._alternatives(*word, target)}
+        unseen -= self._frequencies.keys()
+        for field in ("terms", "sounds"):
+            tokens = [token for own_field, token in unseen if own_field == field]
+            counts = self._index.frequencies(field, tokens)
+            self._frequencies.update(zip(((field, token) for token in tokens), counts, strict=True))
+        return [Query(target, list(self._affordable(keys, language, target))) for keys, language in sentences]
+
+    def _affordable(self, keys: Sequence[str], language: str, target: str) -> Iterator[Clause]:
+        spent = 0
+        priced = sorted(filter(lambda entry: entry[0], {self._clause(key, language, target) for key in keys}))
+        for taken, (cost, clause) in enumerate(priced):
+            spent += cost
+            if spent > POSTINGS_A_QUERY * (1 if taken >= FEWEST_CLAUSES else 3):
+                return
+            yield clause
+
+    def _make_clause(self, key: str, language: str, target: str) -> tuple[int, Clause]:
+        present = [(self._frequencies[a.field, a.token], a) for a in self._alternatives(key, language, target)]
+        # A doubtful translation that is frequent costs much and tells little.
+        kept = [(n, a) for n, a in present if n and (a.weight > 0.9 or n < POSTINGS_A_QUERY * a.weight / 10)]
+        return sum(n for n, _ in kept), tuple(alternative for _, alternative in kept)
+
+    def _find_alternatives(self, key: str, language: str, target: str) -> Clause:
+        rank = lexicon(language).ranks.get(key, -1) if language in LANGUAGES else -1
+        is_rare = not 0 <= rank < EVERYDAY_RANK
+        weights = {key: 1.0} if language == target or is_rare else {}
+        if language != target and language in LANGUAGES and target in LANGUAGES:
+            weights = self._translations(key, rank, language, target) | weights
+        alternatives = [Alternative("terms", token, round(weight, 2)) for token, weight in weights.items()]
+        if (rank < 0 or (is_rare and language != target)) and (consonants := sound(key)):
+            alternatives.append(Alternative("sounds", consonants, SOUND_WEIGHT))
+        return tuple(alternatives)
+
+    def _translations(self, key: str, rank: int, language: str, target: str) -> dict[str, float]:
+        theirs = lexicon(target)
+        if rank >= 0:
+            vector, nearest = lexicon(language).vectors[rank], lexicon(language).translations(target)[rank]
+        elif (extra := self._extra.get(language, {}).get(key)) is not None:
+            vector, nearest = extra, np.argpartition(theirs.vectors @ extra, -TRANSLATIONS)[-TRANSLATIONS:]
+        else:
+            return {}
+        cosines = (theirs.vectors[nearest] @ vector).tolist()
+        best = max(cosines)
+        return {
+            theirs.terms[number]: math.exp(SHARPNESS * (cosine - best))
+            for number, cosine in zip(nearest.tolist(), cosines, strict=True)
+            if cosine > max(UNRELATED, best - 0.3)
+        }

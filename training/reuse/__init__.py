@@ -1,0 +1,1 @@
+"""The cross-language dictionary and the sentence-pair models of reuse detection."""
