@@ -1,5 +1,7 @@
 """Upload a work, get a report: with the real server, worker, models and browser."""
 
+from contextlib import closing
+
 import pypdfium2
 import pytest
 from playwright.sync_api import expect
@@ -36,12 +38,13 @@ def test_passages_translated_from_english_are_found_in_the_page_and_the_pdf(tmp_
 
         marked = page.locator("#work-text span.match")
         expect(marked.first).to_be_visible()
-        assert TRANSLATED in "".join(marked.all_text_contents())
-        assert OWN_WORDS not in "".join(marked.all_text_contents())
+        coloured = "".join(marked.all_text_contents())
+        assert TRANSLATED in coloured
         marked.first.click()
         expect(page.locator("#finding")).to_contain_text(ITS_SOURCE)
         expect(page.locator("#finding")).to_contain_text("Translat")
 
-        pdf = pypdfium2.PdfDocument(download(page, "link", "Download PDF"))
-        text = " ".join(" ".join(sheet.get_textpage().get_text_bounded() for sheet in pdf).split())
+        with closing(pypdfium2.PdfDocument(download(page, "link", "Download PDF"))) as pdf:
+            text = " ".join(" ".join(sheet.get_textpage().get_text_bounded() for sheet in pdf).split())
         assert all(words in text for words in (TRANSLATED, ITS_SOURCE, "heat.txt", "Reader"))
+        assert OWN_WORDS not in coloured
