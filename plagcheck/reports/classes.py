@@ -137,11 +137,12 @@ class _Outflow(io.RawIOBase):
 
 
 class Tie(NamedTuple):
-    """`share` of the standing work `later` is in an attempt, at `earlier`'s work, that arrived at `attempt_at`."""
+    """`share` of the work `later` is in `attempt`, which is the work `earlier` or one that it replaced."""
 
     earlier: int
     later: int
     share: float
+    unexplained_share: float
     attempt: int
     attempt_at: datetime
 
@@ -158,10 +159,11 @@ def ties_within(assignment: Assignment, works: Iterable[Submission]) -> list[Tie
         for pk, author, name in replaced.values_list("pk", "authors", "author_name")
     }
     ties = []
-    for later, other, share, arrived in overlaps.values_list("work", "other", "share", "other__created_at"):
+    columns = overlaps.values_list("work", "other", "share", "unexplained_share", "other__created_at")
+    for later, other, share, unexplained, arrived in columns:
         earlier = successors.get(other) or other
         if earlier != later and earlier in standing and later in standing:
-            ties.append(Tie(earlier, later, share, other, arrived))
+            ties.append(Tie(earlier, later, share, unexplained, other, arrived))
     return ties
 
 

@@ -82,6 +82,7 @@ class Overlap(models.Model):
     other = models.ForeignKey(Submission, models.CASCADE, related_name="overlapped_by")
     source_id = models.BigIntegerField(db_index=True)
     share = models.FloatField()
+    unexplained_share = models.FloatField()  # The part of `share` that no document of a collection holds.
     passages = models.JSONField()
 
     class Meta:

@@ -140,19 +140,28 @@ def _overlaps(submission: Submission, report: Json) -> list[Overlap]:
     for holder in (holder for match in matched for holder in holders(match)):
         if not holder["own"] and not holder.get("deleted"):
             passages[holder["id"]].append(Span(holder["start"], holder["end"]))
-    works = dict(Source.objects.filter(pk__in=passages, submission__isnull=False).values_list("pk", "submission"))
-    if not works:
+    work_of = dict(Source.objects.filter(pk__in=passages).values_list("pk", "submission"))
+    documents = {source for source, work in work_of.items() if work is None}
+    if len(documents) == len(work_of):
         return []
+
+    def shares(matches: list[Json]) -> dict[int, float]:
+        sources = recount(cast("ReuseFindings", reuse | {"matches": matches}), report["text"])["sources"]
+        return {source["id"]: source["total_share"] for source in sources}
+
+    whole = shares(matched)
+    unexplained = shares([match for match in matched if all(one["id"] not in documents for one in holders(match))])
     return [
         Overlap(
             work=submission,
-            other_id=works[source["id"]],
-            source_id=source["id"],
-            share=source["total_share"],
-            passages=[list(span) for span in union(passages[source["id"]])],
+            other_id=other,
+            source_id=source,
+            share=whole.get(source, 0),
+            unexplained_share=unexplained.get(source, 0),
+            passages=[list(span) for span in union(passages[source])],
         )
-        for source in recount(cast("ReuseFindings", reuse | {"matches": matched}), report["text"])["sources"]
-        if source["id"] in works
+        for source, other in work_of.items()
+        if other is not None
     ]
 
 

@@ -25,17 +25,18 @@ class Pair:
     first: Row
     second: Row
     share: float
+    unexplained_share: float
     first_attempt: int
     first_at: datetime
 
 
 def pairs(assignment: Assignment, rows: list[Row]) -> list[Pair]:
-    """One for each two works, the closest first. `rows` are those of `class_rows`."""
+    """One for each two of the `class_rows`. Those with most in common that no collection explains come first."""
     by_id = {row.work.pk: row for row in rows}
     ties = ties_within(assignment, [row.work for row in rows])
     closest: dict[frozenset[int], Pair] = {}
-    for tie in sorted(ties, key=lambda tie: (-tie.share, tie.attempt, tie.later)):
-        pair = Pair(by_id[tie.earlier], by_id[tie.later], tie.share, tie.attempt, tie.attempt_at)
+    for tie in sorted(ties, key=lambda tie: (-tie.unexplained_share, -tie.share, tie.attempt, tie.later)):
+        pair = Pair(by_id[tie.earlier], by_id[tie.later], tie.share, tie.unexplained_share, tie.attempt, tie.attempt_at)
         closest.setdefault(frozenset((tie.earlier, tie.later)), pair)
     return list(closest.values())
 
@@ -46,10 +47,11 @@ def pairs_csv(assignment: Assignment, found: list[Pair]) -> bytes:
 
     heading = [f"{which}_{what}" for which in ("first", "second") for what in ("author", "receipt", "submitted_at")]
     table = [
-        [*cells(pair.first, pair.first_at), *cells(pair.second, pair.second.work.created_at), round(pair.share, 4)]
+        [*cells(pair.first, pair.first_at), *cells(pair.second, pair.second.work.created_at)]
+        + [round(share, 4) for share in (pair.share, pair.unexplained_share)]
         for pair in found
     ]
-    return csv_bytes([[*heading, "share"], *table])
+    return csv_bytes([[*heading, "share", "unexplained_share"], *table])
 
 
 def groups(found: list[Pair]) -> list[list[Pair]]:
@@ -97,6 +99,7 @@ def picture(group: list[Pair]) -> Json:
         label = {"x": round(x1 + (x2 - x1) * along), "y": round(y1 + (y2 - y1) * along)}
         lines.append(
             {"path": f"M{x1} {y1}L{x2} {y2}", "thickness": f"{1 + 8 * pair.share:.1f}", **label}
+            | {"explained": not pair.unexplained_share}
             | {"percent": percent(pair.share, 0) if len(shown) <= LABELLED_PAIRS else ""}
         )
     return {
@@ -106,5 +109,5 @@ def picture(group: list[Pair]) -> Json:
         "lines": lines,
         "works": len(works),
         "left_out": len(works) - count,
-        "closest": percent(group[0].share, 0),
+        "closest": percent(max(pair.share for pair in group), 0),
     }

@@ -9,9 +9,10 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
 from plagcheck.reports import classes, pdf, review, sharing
+from plagcheck.reports.services import store_report
 from plagcheck.reports.spreadsheets import csv_bytes
 from tests.cast import change, client_for, hand_in, make_user
-from tests.reports.samples import SHARED, holder, kept_work, match, page, visible_text
+from tests.reports.samples import SHARED, add_source, holder, kept_work, match, page, plain_report, visible_text
 
 
 @pytest.fixture
@@ -99,6 +100,17 @@ def test_resubmitting_neither_hides_a_pair_nor_changes_who_came_first(cast, scen
     (pair,) = pairs(cast)
     assert (pair.first.work, pair.second.work) == (resubmitted, scene.work)
     assert (pair.first_attempt, pair.first_at) == (scene.earlier.pk, scene.earlier.created_at)
+
+
+def test_a_pair_that_a_document_explains_is_marked_and_comes_last(cast, scene):
+    source = add_source(scene.paper.collection, "handout.txt", SHARED, "ru")
+    both = [match(SHARED, holder(source, SHARED), holder(scene.work.source, SHARED), text=SHARED)]
+    store_report(add_work(cast, "reader"), plain_report(SHARED, both))
+    assert [(round(pair.share, 3), round(pair.unexplained_share, 3)) for pair in pairs(cast)] == [
+        (0.142, 0.142),
+        (1, 0),
+    ]
+    assert page(cast.instructor, cast.assignment, "sharing").content.count(b'class="explained"') == 1
 
 
 def test_an_excluded_match_is_no_longer_a_pair(cast, scene):

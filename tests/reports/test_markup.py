@@ -61,5 +61,5 @@ def test_rounding_never_hides_a_match(share, shown):
 
 def test_printed_shares_add_up_in_the_readers_notation():
     with translation.override("ru"):
-        printed = percent_of_whole({"a": 1 / 3, "b": 1 / 3, "c": 1 / 3, "d": 0})
-    assert sorted(printed.values()) == ["0%", "33,3%", "33,3%", "33,4%"]
+        printed = percent_of_whole({"matched": 0.59249, "cited": 0.06103, "self_cited": 0, "original": 0.34648})
+    assert list(printed.values()) == ["59,2%", "6,1%", "0%", "34,7%"]

@@ -22,10 +22,10 @@ def percent(share: float, places: int = 1) -> str:
 
 
 def percent_of_whole(shares: Mapping[str, float]) -> dict[str, str]:
-    """Percentages that add up to 100 as printed. The largest, where it shows least, takes up the rounding."""
-    largest = max(shares, key=lambda name: shares[name])
-    rest = sum(round(share * 100, 1) for name, share in shares.items() if name != largest) / 100
-    return {name: percent(1 - rest if name == largest and rest else share) for name, share in shares.items()}
+    """Percentages that add up to 100 as printed. The matched share also stands alone in lists, so it is spared."""
+    slack = max(shares, key=lambda name: (name != "matched" and shares[name] > 0.005, shares[name]))
+    rest = sum(round(share * 100, 1) for name, share in shares.items() if name != slack) / 100
+    return {name: percent(1 - rest if name == slack and rest else share) for name, share in shares.items()}
 
 
 def whole(number: int) -> str:

@@ -228,6 +228,7 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("source_id", models.BigIntegerField(db_index=True)),
                 ("share", models.FloatField()),
+                ("unexplained_share", models.FloatField()),
                 ("passages", models.JSONField()),
                 (
                     "other",

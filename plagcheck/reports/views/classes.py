@@ -34,6 +34,8 @@ def class_table(request: HttpRequest, pk: int) -> HttpResponse:
             "total": len(everyone),
             "shown": len(rows),
             "counts": counts,
+            # A count of none would read as a clean class, where the check has not measured any work.
+            "measured": {name: any(row.figure(f"{name}_status") == "done" for row in everyone) for name in detectors},
             "labels": {name: label for name, (label, _test) in classes.FILTERS.items()},
             "filters": [(name, label, counts[name]) for name, (label, _test) in classes.FILTERS.items()],
             "columns": _columns(detectors, choice["sort"] or "author"),
