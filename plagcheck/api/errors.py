@@ -1,5 +1,6 @@
 """The one shape of every error: {"error": {"code", "message"}}, with "fields" where input is invalid."""
 
+import errno
 import logging
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -13,6 +14,7 @@ from rest_framework.response import Response
 
 from detectors.errors import Unavailable
 from plagcheck.errors import Rejected
+from plagcheck.submissions.services import not_stored
 
 logger = logging.getLogger(__name__)
 
@@ -32,6 +34,9 @@ def handle(error: Exception, context: Mapping[str, Any]) -> Response:
     match error:
         case Rejected():
             return _response(STATUS.get(error.code, 400), error.code, error.message)
+        case OSError(errno=errno.ENOSPC | errno.EDQUOT):  # A large upload is spooled to disk before any view sees it.
+            logger.error("A request met a full disk", exc_info=error)
+            return handle(not_stored(), context)
         case Http404() | exceptions.NotFound():
             # The same words for what is hidden as for what does not exist.
             return _response(404, "not_found", _("There is nothing here that you may see."))

@@ -1,3 +1,4 @@
+import errno
 import json
 from datetime import timedelta
 
@@ -39,6 +40,15 @@ def test_errors_have_one_shape(cast):
     assert code(api.post("submissions/", 400, assignment=cast.assignment.pk, file=as_file("a.txt", ""))) == "no_text"
     change(cast.assignment, deadline=timezone.now() - timedelta(days=1), late_rule="refuse")
     assert code(api.post("submissions/", 409, assignment=cast.assignment.pk, text=TEXT)) == "deadline_passed"
+
+
+def test_an_upload_that_meets_a_full_disk_is_told_to_try_again(cast, monkeypatch):
+    def full(*arguments):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr("django.core.files.uploadhandler.TemporaryFileUploadHandler.receive_data_chunk", full)
+    answer = Api(cast.student).post("submissions/", 503, file=as_file("a.txt", TEXT * 20_000))
+    assert code(answer) == "storage_unavailable"
 
 
 def test_an_external_id_makes_a_submission_safe_to_repeat(cast):

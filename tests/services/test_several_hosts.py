@@ -86,10 +86,11 @@ def test_a_site_moves_from_sqlite_as_the_docs_say(tmp_path, postgres_url, opense
         "from plagcheck.reports.presentation import report_for; from plagcheck.sources.search import search;"
         "from plagcheck.sources.models import *; from plagcheck.submissions.models import Submission;"
         "report = report_for(Submission.objects.first(), User.objects.get(username='instructor'));"
-        "print(report['reuse']['matches'], search(Collection.objects.get(name='Library'), 'turquoise'))"
+        "import json; print(json.dumps(report['reuse']['matches'], sort_keys=True));"
+        "print(search(Collection.objects.get(name='Library'), 'turquoise'))"
     )
     apps = "users audit courses submissions sources reports api".split()
-    old.manage("dumpdata", *apps, "-o", tmp_path / "site.jsonl.gz")
+    old.manage("dumpdata", *apps, "--format=jsonl", "-o", tmp_path / "site.jsonl.gz")
     new = Site(tmp_path, DATABASE_URL=postgres_url, PLAGCHECK_INDEX=opensearch_url)
     new.manage("migrate")
     new.manage("loaddata", tmp_path / "site.jsonl.gz")

@@ -101,6 +101,7 @@ class PairSerializer(Plain):
     first_at = serializers.DateTimeField(help_text="When that attempt arrived.")
     second = ClassWorkSerializer()
     share = serializers.FloatField()
+    unexplained_share = serializers.FloatField(help_text="The part of `share` that no collection holds.")
 
 
 class ArchiveSerializer(Plain):
