@@ -5,6 +5,7 @@ import zlib
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -33,6 +34,8 @@ class Term(NamedTuple):
 
 @lru_cache(maxsize=200_000)
 def describe(key: str, language: str) -> Term:
+    if not key:
+        return Term(-1, 1e-3, 0, 0)
     rank = lexicon(language).ranks.get(key, -1) if language in LANGUAGES else -1
     rarity = rank if rank >= 0 else 30 ** min(len(key), 2.5) if key.isdigit() else UNKNOWN_RANK
     consonants = sound(key) if rarity > EVERYDAY_RANK else ""
@@ -60,7 +63,8 @@ def bags(sentences: Iterable[Sequence[str]], language: str, extra: dict[str, Flo
     """`extra` holds vectors for terms that the dictionary lacks."""
     groups = [list(dict.fromkeys(keys)) or [""] for keys in sentences]
     keys = [key for group in groups for key in group]
-    ranks, weights, spellings, sounds = np.array([describe(key, language) if key else _NOTHING for key in keys]).T
+    described = chain.from_iterable(map(describe, keys, repeat(language)))
+    ranks, weights, spellings, sounds = np.fromiter(described, np.float64).reshape(-1, 4).T
     if language in LANGUAGES:
         vectors = lexicon(language).vectors[ranks.astype(np.intp)]
         for at in np.flatnonzero(ranks < 0).tolist():
@@ -71,11 +75,8 @@ def bags(sentences: Iterable[Sequence[str]], language: str, extra: dict[str, Flo
     return Bags(vectors, weights.astype(np.float32), spellings, sounds, starts)
 
 
-_NOTHING = Term(-1, 1e-3, 0, 0)
-
-
 class Overlap(NamedTuple):
-    """The share of each side's weight that the other side has words for, and the mean weight so covered."""
+    """The share of each side's weight that the other side has words for, and the weight of the lighter side."""
 
     ours: float
     theirs: float
@@ -95,6 +96,6 @@ def overlaps(bag: Bags, others: Bags) -> list[Overlap]:
     similar[bag.spellings[:, None] == others.spellings] = 1
     ours = bag.weights @ np.maximum.reduceat(similar, others.starts, axis=1)
     theirs = np.add.reduceat(others.weights * similar.max(axis=0), others.starts)
-    totals = np.add.reduceat(others.weights, others.starts)
-    shares = (ours / bag.weights.sum()).tolist(), (theirs / totals).tolist(), np.minimum(ours, theirs).tolist()
+    total, totals = bag.weights.sum(), np.add.reduceat(others.weights, others.starts)
+    shares = (ours / total).tolist(), (theirs / totals).tolist(), np.minimum(total, totals).tolist()
     return list(map(Overlap, *shares))

@@ -1,7 +1,7 @@
 """Strings links between sentences into passages. Neighbours that follow one source vouch for each other."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from detectors.reuse.bags import Overlap
@@ -13,6 +13,8 @@ MOST_SKIPPED_THERE = 6
 SKIP_HERE_COST = 2.0
 SKIP_THERE_COST = 1.2
 REORDER_COST = 2.5
+SCRAP_WORDS = 7
+DEEPEST_DIP = 3.0
 # A sure link must not carry a long tail of poor ones, nor outweigh the choice between splitting and joining.
 SURE = 8.0
 
@@ -43,7 +45,7 @@ class Chain:
         return range(min(link.there.start for link in self.links), max(link.there.stop for link in self.links))
 
 
-def chains(links: Iterable[Link], sizes: Sequence[int], least: float, odds: Callable[[Link], float]) -> list[Chain]:
+def chains(links: Iterable[Link], sizes: Sequence[int], least: float, benefit: float = 0) -> list[Chain]:
     """The best chains whose log-odds reach `least`. They do not overlap in the work, whose sentences have `sizes`."""
     ordered = sorted(links, key=lambda link: (link.here.start, link.here.stop, link.there.start, link.there.stop))
     totals: dict[Link, float] = {}
@@ -54,10 +56,10 @@ def chains(links: Iterable[Link], sizes: Sequence[int], least: float, odds: Call
         for earlier, cost in _predecessors(link, ending_at, sizes):
             if (total := totals[earlier] + NEIGHBOUR_BONUS - cost) > carried:
                 carried, previous[link] = total, earlier
-        totals[link] = carried + _damped(odds(link))
+        totals[link] = carried + _damped(link.odds) + benefit
         ending_at[link.here.stop].append(link)
 
-    found = []
+    found: list[Chain] = []
     taken: set[int] = set()
     for last in sorted(ordered, key=lambda link: -totals[link]):
         members: list[Link] = []
@@ -65,24 +67,44 @@ def chains(links: Iterable[Link], sizes: Sequence[int], least: float, odds: Call
         while member and taken.isdisjoint(range(member.here.start, (members[-1] if members else last).here.stop)):
             members.append(member)
             member = previous[member]
-        total = totals[last] - (totals[member] + NEIGHBOUR_BONUS if member else 0)
-        if members and total >= least:
-            found.append(Chain(members[::-1], total))
-            taken.update(found[-1].here)
+        for part in _unbroken(members[::-1], totals):
+            before = previous[part[0]]
+            carried = totals[part[0]] - _damped(part[0].odds) - benefit
+            # A part that was broken off keeps what its neighbours in the same source say for it.
+            total = totals[part[-1]] - carried + (NEIGHBOUR_BONUS / 2 if before in members else 0)
+            if total >= least:
+                found.append(Chain(part, total))
+                taken.update(found[-1].here)
     return found
+
+
+def _unbroken(links: list[Link], totals: dict[Link, float]) -> Iterator[list[Link]]:
+    """Cut out stretches where the total falls far. However sure both ends are, the middle may be the student's own."""
+    start = peak = 0
+    for at, link in enumerate(links):
+        if at < start or totals[link] >= totals[links[peak]]:
+            peak = max(at, start)
+        elif totals[link] < totals[links[peak]] - DEEPEST_DIP:
+            yield links[start : peak + 1]
+            start = peak = min(range(at, len(links)), key=lambda number: totals[links[number]]) + 1
+            if start == len(links):
+                return
+    if links:
+        yield links[start : peak + 1]
 
 
 def _predecessors(link: Link, ending_at: dict[int, list[Link]], sizes: Sequence[int]) -> Iterator[tuple[Link, float]]:
     for stop in range(max(0, link.here.start - MOST_SKIPPED_HERE), link.here.start + 1):
-        # Skipping a heading or a scrap costs less than skipping a full sentence of the student's own.
-        skipped = sum(min(1.5, size / 12) for size in sizes[stop : link.here.start]) * SKIP_HERE_COST
-        for earlier in ending_at.get(stop, ()):
+        skipped = sizes[stop : link.here.start]
+        # A heading or a scrap may always be skipped. One full sentence may, if the source has one in its place.
+        full = sum(size > SCRAP_WORDS for size in skipped)
+        cost = sum(min(1.5, size / 12) for size in skipped) * SKIP_HERE_COST
+        for earlier in ending_at.get(stop, ()) if full < 2 else ():
             gap = link.there.start - earlier.there.stop
-            if 0 <= gap <= MOST_SKIPPED_THERE:
-                unexplained = max(0, gap - (link.here.start - stop))
-                yield earlier, skipped + SKIP_THERE_COST * unexplained**0.5
-            elif link.there.stop <= earlier.there.start and gap >= -MOST_SKIPPED_THERE:
-                yield earlier, skipped + REORDER_COST
+            if full <= gap <= MOST_SKIPPED_THERE:
+                yield earlier, cost + SKIP_THERE_COST * max(0, gap - len(skipped)) ** 0.5
+            elif not full and -MOST_SKIPPED_THERE <= gap < 0:
+                yield earlier, cost + REORDER_COST
 
 
 def _damped(odds: float) -> float:

@@ -38,7 +38,7 @@ class Credit:
             reference
             for passage in passages
             for reference in inside(passage.here, document.references)
-            if document.text[slice(*reference)] in passage.evidence.source.text[slice(*_padded(passage.there))]
+            if document.text[slice(*reference)] in passage.candidate.source.text[slice(*_padded(passage.there))]
         }
         references = [reference for reference in document.references if reference not in borrowed]
         self._quotations = [
@@ -75,7 +75,7 @@ class Credit:
         referenced = _share(sentence, self._referenced) > 0.5
         if referenced and _share(sentence, copied) < COPIED_SHARE:
             return Verdict("cited")
-        if passage.evidence.source.own:
+        if passage.candidate.source.own:
             return Verdict("self_cited")
         return Verdict("matched", "referenced" if referenced else None)
 

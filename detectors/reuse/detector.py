@@ -14,6 +14,7 @@ from detectors.reuse.library import Library
 from detectors.reuse.meaning import meanings
 from detectors.reuse.passages import FEWEST_COPIED_WORDS, Passage, attribute, passages
 from detectors.reuse.search import Search, Stages
+from detectors.reuse.verification import Verifier
 from detectors.reuse.work import Work
 from detectors.spans import Span, outside, union
 
@@ -37,7 +38,9 @@ def find_reuse(document: Document, library: Library | None, stages: Stages = WHO
     omitted = left_out(work, library.template)
     stock = [Span(part["start"], part["end"]) for part in omitted if part["reason"] == "stock_phrase"]
     barred = union(Span(part["start"], part["end"]) for part in omitted if part["reason"] != "stock_phrase")
-    found = [passage for evidence in Search(work, library, stages).evidence() for passage in passages(work, evidence)]
+    candidates = Search(work, library, stages).candidates()
+    Verifier(work, stages).confirm(candidates)
+    found = [passage for candidate in candidates for passage in passages(work, candidate)]
     kept = []
     for passage in attribute((p for p in found if _words(work, p.here, stock) >= FEWEST_COPIED_WORDS - 2), barred):
         if len(passage.others) + 1 >= COMMON_PHRASE_SOURCES and _words(work, passage.here, []) < COMMON_PHRASE_WORDS:
@@ -84,14 +87,14 @@ def _match(passage: Passage, verdict: Verdict) -> Match:
 
 
 def _source_passage(passage: Passage) -> SourcePassage:
-    evidence, (start, end) = passage.evidence, passage.there
+    candidate, (start, end) = passage.candidate, passage.there
     return SourcePassage(
-        id=evidence.id,
-        name=evidence.source.name,
-        language=evidence.text.units[evidence.text.unit_at(start)].language,
-        own=evidence.source.own,
+        id=candidate.id,
+        name=candidate.source.name,
+        language=candidate.text.units[candidate.text.unit_at(start)].language,
+        own=candidate.source.own,
         start=start,
         end=end,
-        excerpt=evidence.source.text[start:end],
+        excerpt=candidate.source.text[start:end],
         kind=passage.kind,
     )

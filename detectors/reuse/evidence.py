@@ -5,6 +5,7 @@ Each stage is a logistic regression, fitted apart for pairs in one language and 
 
 import json
 import math
+import operator
 import re
 from functools import cache
 from pathlib import Path
@@ -16,12 +17,14 @@ FOLDER = Path(__file__).parent.parent / "weights" / "reuse"
 Stage = Literal["words", "meaning"]
 
 CHANCE_OVERLAP = 0.5
+TELLING_WEIGHT = 25
+"""About four content words. Shorter sentences are alike by chance, so they count only beside others."""
 _NUMBER = re.compile(r"\d+")
 
 
 def word_features(overlap: Overlap) -> list[float]:
     # Likeness above or below chance tells more the more the sentences say.
-    size = min(overlap.weight / max(overlap.mutual, 0.01), 120)
+    size = min(max(overlap.weight, TELLING_WEIGHT), 120)
     return [1, min(overlap.ours, overlap.theirs), (overlap.mutual - CHANCE_OVERLAP) * math.sqrt(size)]
 
 
@@ -33,8 +36,9 @@ def meaning_features(overlap: Overlap, cosine: float, ours: str, theirs: str) ->
     return [*word_features(overlap), cosine, clash, stretch]
 
 
-def log_odds(stage: Stage, translated: bool, features: list[float]) -> float:
-    return sum(map(float.__mul__, _weights()[model_name(stage, translated)], map(float, features)))
+def log_odds(stage: Stage, translated: bool, overlap: Overlap, features: list[float]) -> float:
+    odds: float = sum(map(operator.mul, _weights(stage, translated), features))
+    return odds if overlap.weight >= TELLING_WEIGHT else min(odds, overlap.weight / 5 - 2)
 
 
 def model_name(stage: Stage, translated: bool) -> str:
@@ -42,6 +46,6 @@ def model_name(stage: Stage, translated: bool) -> str:
 
 
 @cache
-def _weights() -> dict[str, list[float]]:
+def _weights(stage: Stage, translated: bool) -> list[float]:
     weights: dict[str, list[float]] = json.loads((FOLDER / "evidence.json").read_text("utf-8"))
-    return weights
+    return weights[model_name(stage, translated)]

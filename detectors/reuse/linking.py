@@ -1,13 +1,14 @@
 """Links a work's sentences to a source's by their words, following the source outwards from each seed."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 
 from detectors.inference.arrays import Floats
 from detectors.language.data import LANGUAGES
 from detectors.language.lexicon import lexicon
 from detectors.reuse.bags import Bags, Overlap, bags, overlaps
 from detectors.reuse.chains import MOST_SKIPPED_HERE, Link
-from detectors.reuse.evidence import log_odds, word_features
+from detectors.reuse.evidence import TELLING_WEIGHT, log_odds, word_features
 from detectors.reuse.keys import terms_of
 from detectors.reuse.texts import Text
 from detectors.reuse.work import Work
@@ -15,8 +16,9 @@ from detectors.reuse.work import Work
 REACH = 4
 LINKS_A_SENTENCE = 2
 # Log-odds from words alone: worth following further, and worth joining with a neighbour.
-PROMISING = -3.0
-JOINABLE = -6.0
+PROMISING = -2.0
+JOINABLE = -2.5
+MOSTLY_COVERED = 0.6
 JOINING_GAIN = 0.04
 # Encoding a word costs a fifth of a sentence, so a text of mostly unknown words has only some of them encoded.
 WORDS_PER_ENCODED_TERM = 60
@@ -32,6 +34,7 @@ class WorkTerms:
             terms_of(words, unit.language).split() for unit, words in zip(work.units, work.meant_words, strict=True)
         ]
         self.extra: dict[str, dict[str, Floats]] = {}
+        self.bag = lru_cache(maxsize=1000)(self._bag)
 
     def encode_unknown(self, source_languages: Iterable[str]) -> None:
         """Give vectors to words that the dictionary lacks, so that they too can find their translations."""
@@ -51,13 +54,13 @@ class WorkTerms:
             keys = [key for own, key in chosen if own == language]
             self.extra[language] = dict(zip(keys, lexicon(language).embed(keys), strict=True))
 
-    def bag(self, here: range) -> Bags:
+    def _bag(self, here: range) -> Bags:
         language = self.work.units[here.start].language
         return bags([[key for at in here for key in self.keys[at]]], language, self.extra.get(language))
 
 
 def odds_by_words(overlap: Overlap, translated: bool) -> float:
-    return log_odds("words", translated, word_features(overlap))
+    return log_odds("words", translated, overlap, word_features(overlap))
 
 
 class Linker:
@@ -79,14 +82,19 @@ class Linker:
             row = self._compare(range(at, at + 1), [range(number, number + 1) for number in window])
             row.sort(key=lambda link: -link.odds + 0.3 * abs(link.there.start - place))
             best = [*row[:LINKS_A_SENTENCE], *(link for link in row if link.there.start == place)]
-            if row and row[0].odds > JOINABLE:
+            if row and (row[0].odds > JOINABLE or max(row[0].overlap.ours, row[0].overlap.theirs) > MOSTLY_COVERED):
                 best += self._joined(row[0])
             chosen.update(dict.fromkeys(best))
             for link in best:
-                if link.odds > PROMISING:
+                # A scrap of a sentence resembles many, and following those would spread over both texts.
+                if link.odds > PROMISING and link.overlap.weight >= TELLING_WEIGHT / 2:
                     for skipped in range(MOST_SKIPPED_HERE + 1 if link.odds > 0 else 1):
                         waiting.append((link.here.start - 1 - skipped, link.there.start - 1 - skipped))
                         waiting.append((link.here.stop + skipped, link.there.stop + skipped))
+        for link in chosen:
+            ours = [self._terms.work.unit_words[at] for at in link.here]
+            if link.overlap.mutual > 0.99 and ours == [self._source.units[at].words() for at in link.there]:
+                link.odds, link.verified = max(link.odds, 0), True  # a model has nothing to add to equal words
         return list(chosen)
 
     def _joined(self, link: Link) -> Iterator[Link]:

@@ -8,14 +8,13 @@ from typing import NamedTuple
 from detectors.language.data import STOP_WORDS
 from detectors.reuse.chains import Chain, Link
 from detectors.reuse.findings import Kind
-from detectors.reuse.search import Evidence
+from detectors.reuse.search import Candidate
 from detectors.reuse.verbatim import Run
 from detectors.reuse.work import Work
 from detectors.spans import Span, inside, outside, union
 
 FEWEST_COPIED_WORDS = 10
 FEWEST_CONTENT_WORDS = 5
-FEWEST_REWORDED_WORDS = 12
 SHORTEST_REMAINDER = 50
 # Characters that may lie between two pieces of one passage, in the work and in the source.
 WIDEST_GAP_HERE = 40
@@ -32,7 +31,7 @@ class Piece(NamedTuple):
 
 @dataclass(slots=True)
 class Passage:
-    evidence: Evidence
+    candidate: Candidate
     pieces: list[Piece]
     here: Span
     others: list["Passage"] = field(default_factory=list)
@@ -44,7 +43,7 @@ class Passage:
         pieces = [_cut(piece, here) for piece in self.pieces if piece.here.overlap(here)]
         nearest = min(self.pieces, key=lambda piece: abs(piece.here.start - here.start))
         others = [other.part(here) for other in self.others if other.here.overlap(here) > here.length / 2]
-        return Passage(self.evidence, pieces or [nearest], here, others)
+        return Passage(self.candidate, pieces or [nearest], here, others)
 
     @property
     def there(self) -> Span:
@@ -66,16 +65,16 @@ class Passage:
         return sum(piece.score * piece.here.length for piece in self.pieces) / _length(p.here for p in self.pieces)
 
 
-def passages(work: Work, evidence: Evidence) -> Iterator[Passage]:
-    runs = [(run, _copied_piece(work, evidence, run)) for run in evidence.runs]
+def passages(work: Work, candidate: Candidate) -> Iterator[Passage]:
+    runs = [(run, _copied_piece(work, candidate, run)) for run in candidate.runs]
     pieces = [piece for run, piece in runs if _stands_alone(work, run)]
     starts = [piece.here.start for _, piece in runs]
-    for chain in evidence.chains:
-        here, there = work.span_of_units(chain.here), evidence.text.span_of_units(chain.there)
+    for chain in candidate.chains:
+        here, there = work.span_of_units(chain.here), candidate.text.span_of_units(chain.there)
         nearby = runs[max(0, bisect_right(starts, here.start) - 1) : bisect_left(starts, here.end)]
         within = [piece for _, piece in nearby if piece.here.overlap(here) and piece.there.overlap(there)]
-        if work.first_words[chain.here.stop] - work.first_words[chain.here.start] >= FEWEST_REWORDED_WORDS:
-            pieces += _chain_pieces(work, evidence, chain, within)
+        if work.is_long_enough(chain.here):
+            pieces += _chain_pieces(work, candidate, chain, within)
     merged: Passage | None = None
     there = Span(0, 0)
     for piece in sorted(set(pieces)):
@@ -87,7 +86,7 @@ def passages(work: Work, evidence: Evidence) -> Iterator[Passage]:
         else:
             if merged:
                 yield merged
-            merged, there = Passage(evidence, [piece], piece.here), piece.there
+            merged, there = Passage(candidate, [piece], piece.here), piece.there
     if merged:
         yield merged
 
@@ -96,7 +95,7 @@ def attribute(found: Iterable[Passage], barred: Sequence[Span]) -> list[Passage]
     """Passages that overlap neither each other nor `barred`. The fullest source wins, and then the oldest."""
 
     def precedence(passage: Passage) -> tuple[float, int]:
-        return -round(passage.here.length * passage.score + _length(passage.copied), -1), passage.evidence.id
+        return -round(passage.here.length * passage.score + _length(passage.copied), -1), passage.candidate.id
 
     taken = list(barred)
     winners: dict[Span, Passage] = {}
@@ -104,7 +103,7 @@ def attribute(found: Iterable[Passage], barred: Sequence[Span]) -> list[Passage]
         for part in inside(passage.here, taken):
             winner = winners.get(taken[bisect_right(taken, part.start, key=lambda span: span.end)])
             holders = [winner, *winner.others] if winner else []
-            if winner and all(holder.evidence is not passage.evidence for holder in holders):
+            if winner and all(holder.candidate is not passage.candidate for holder in holders):
                 winner.others.append(passage.part(part))
         for part in outside(passage.here, taken):
             if part == passage.here or part.length >= SHORTEST_REMAINDER:
@@ -121,18 +120,18 @@ def _stands_alone(work: Work, run: Run) -> bool:
     return run.agreeing >= FEWEST_COPIED_WORDS and (len(content) >= FEWEST_CONTENT_WORDS or run.agreeing >= 50)
 
 
-def _copied_piece(work: Work, evidence: Evidence, run: Run) -> Piece:
+def _copied_piece(work: Work, candidate: Candidate, run: Run) -> Piece:
     score = run.agreeing / max(len(run.here), len(run.there))
-    return Piece(work.span_of_words(run.here), evidence.text.span_of_words(run.there), "verbatim", score)
+    return Piece(work.span_of_words(run.here), candidate.text.span_of_words(run.there), "verbatim", score)
 
 
-def _chain_pieces(work: Work, evidence: Evidence, chain: Chain, copies: list[Piece]) -> Iterator[Piece]:
+def _chain_pieces(work: Work, candidate: Candidate, chain: Chain, copies: list[Piece]) -> Iterator[Piece]:
     copied = union(piece.here for piece in copies)
     yield from copies
     for link, following in zip(chain.links, [*chain.links[1:], None], strict=True):
         # A link reaches to the next, over any sentence that the chain skipped.
         here = work.span_of_units(range(link.here.start, following.here.start if following else link.here.stop))
-        there = evidence.text.span_of_units(link.there)
+        there = candidate.text.span_of_units(link.there)
         is_edge = following is None or link is chain.links[0]
         if not (is_edge and _only_copied(link, _length(inside(here, copied)) / here.length)):
             score = min(1.0, 0.5 + link.overlap.mutual / 2)

@@ -1,4 +1,4 @@
-"""The cascade: fingerprints and retrieval propose, words align, and the models verify what is left in doubt."""
+"""The first half of the cascade: fingerprints and retrieval propose sources, and words align them with the work."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
@@ -6,28 +6,25 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from detectors.reuse import classifier
 from detectors.reuse.bags import bags, overlaps
-from detectors.reuse.chains import Chain, Link, chains
+from detectors.reuse.chains import Chain, Link
 from detectors.reuse.index.base import Scope
 from detectors.reuse.library import Library, Source
 from detectors.reuse.linking import Linker, WorkTerms, odds_by_words
 from detectors.reuse.retrieval import Planner, copied_sources
 from detectors.reuse.texts import Text
 from detectors.reuse.verbatim import Run
-from detectors.reuse.verification import SURE_BY_WORDS, Claim, verify
 from detectors.reuse.work import Work
 
 FEWEST_TERMS = 4
-SEEDS_A_SENTENCE = 3
+SEEDS_A_SENTENCE = 4
 SENTENCES_AT_ONCE = 500
 SOURCES_AT_ONCE = 50
-# All in log-odds. A retrieved sentence is followed up from the first, and a chain is believed from the last.
-SEED = -3.0
-BENEFIT_OF_DOUBT = 2.0
-WORTH_VERIFYING = 0.0
-BELIEVED = 2.0
 SEEDING_RUN_WORDS = 6
+# In log-odds. A retrieved sentence is followed up if it passes the first alone, or the second beside another.
+SEED = -1.5
+SUPPORTED_SEED = -3.5
+SUPPORT_SENTENCES = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,9 +39,9 @@ class Stages:
     neighbours: bool = True
 
 
-@dataclass(slots=True)
-class Evidence:
-    """What ties the work to one source."""
+@dataclass(slots=True, eq=False)
+class Candidate:
+    """A source, and what ties the work to it."""
 
     id: int
     source: Source
@@ -57,6 +54,7 @@ class Evidence:
 class Seed(NamedTuple):
     sentence: int
     source_offset: int
+    odds: float
 
 
 class Search:
@@ -64,37 +62,30 @@ class Search:
         self._work, self._library, self._stages = work, library, stages
         self._scope = Scope(library.collections, frozenset(library.ignored))
         self._terms = WorkTerms(work)
-        self._sizes = [len(words) for words in work.unit_words]
 
-    def evidence(self) -> list[Evidence]:
-        found: dict[int, Evidence] = {}
+    def candidates(self) -> list[Candidate]:
+        found: list[Candidate] = []
         if self._stages.fingerprints:
-            for evidence in self._load(copied_sources(self._library.index, self._scope, self._work.copies.hashes)):
-                evidence.runs = self._work.copies.runs(evidence.text.words)
-                found[evidence.id] = evidence
-        if not self._stages.retrieval:
-            return list(found.values())
-        seeds = self._seeds(self._uncopied(found.values()))
-        for evidence in found.values():
-            self._link(evidence, seeds.pop(evidence.id, []))
-        for evidence in self._load(list(seeds)):
-            self._link(evidence, seeds[evidence.id])
-            if evidence.chains:
-                if self._stages.fingerprints and not all(link.translated for link in evidence.links):
-                    evidence.runs = self._work.copies.runs(evidence.text.words)
-                found[evidence.id] = evidence
-        self._verify(found.values())
-        return list(found.values())
+            found += self._load(copied_sources(self._library.index, self._scope, self._work.copies.hashes))
+            for candidate in found:
+                candidate.runs = self._work.copies.runs(candidate.text.words)
+        if self._stages.retrieval:
+            seeds = self._seeds(self._uncopied(found))
+            known = {candidate.id for candidate in found}
+            found += self._load([number for number in seeds if number not in known and _is_promising(seeds[number])])
+            for candidate in found:
+                self._link(candidate, seeds.get(candidate.id, []))
+        return found
 
-    def _load(self, ids: list[int]) -> Iterator[Evidence]:
+    def _load(self, ids: list[int]) -> Iterator[Candidate]:
         for start in range(0, len(ids), SOURCES_AT_ONCE):
             for number, source in self._library.load(ids[start : start + SOURCES_AT_ONCE]).items():
-                yield Evidence(number, source, _source_text(source.text))
+                yield Candidate(number, source, _source_text(source.text))
 
-    def _uncopied(self, found: Collection[Evidence]) -> list[int]:
+    def _uncopied(self, found: Collection[Candidate]) -> list[int]:
         """The sentences worth a query: those that say something and are not already known to be copies."""
         copied = bytearray(len(self._work.words))
-        for run in (run for evidence in found for run in evidence.runs):
+        for run in (run for candidate in found for run in candidate.runs):
             if run.agreeing >= 2 * SEEDING_RUN_WORDS:
                 copied[run.here.start : run.here.stop] = b"\1" * len(run.here)
         first = self._work.first_words
@@ -122,51 +113,26 @@ class Search:
                         compared = overlaps(bag, bags([hit.terms.split() for hit in hits], language))
                         odds = [odds_by_words(overlap, language != units[at].language) for overlap in compared]
                         for own_odds, hit in sorted(zip(odds, hits, strict=True), reverse=True)[:SEEDS_A_SENTENCE]:
-                            if own_odds > SEED:
-                                seeds[hit.source].append(Seed(at, hit.start))
+                            if own_odds > SUPPORTED_SEED:
+                                seeds[hit.source].append(Seed(at, hit.start, own_odds))
         return seeds
 
-    def _link(self, evidence: Evidence, seeds: list[Seed]) -> None:
-        """Draft chains from words alone, giving the benefit of the doubt to links that a model could yet confirm."""
-        work, text = self._work, evidence.text
+    def _link(self, candidate: Candidate, seeds: list[Seed]) -> None:
+        work, text = self._work, candidate.text
         starts = [(seed.sentence, text.unit_at(seed.source_offset)) for seed in seeds]
-        for run in evidence.runs:
+        for run in candidate.runs:
             if run.agreeing >= SEEDING_RUN_WORDS:
                 starts += [(work.unit_of_word(run.here[end]), text.unit_of_word(run.there[end])) for end in (0, -1)]
-        evidence.links = Linker(self._terms, text).links(starts)
-        for link in evidence.links:
-            if [work.unit_words[at] for at in link.here] == [text.units[at].words() for at in link.there]:
-                link.odds, link.verified = max(link.odds, 0), True  # a model has nothing to add to equal words
-        evidence.chains = chains(
-            evidence.links, self._sizes, WORTH_VERIFYING, lambda link: link.odds + BENEFIT_OF_DOUBT
-        )
+        candidate.links = Linker(self._terms, text).links(starts)
 
-    def _verify(self, found: Collection[Evidence]) -> None:
-        """Verify the drafts, and chain again what holds."""
-        drafted = {evidence.id: self._drafted(evidence) for evidence in found}
-        if self._stages.meaning:
-            claims = [
-                Claim(
-                    link, [self._work.meant_text(at) for at in link.here], [e.text.units[at].text for at in link.there]
-                )
-                for e in found
-                for link in drafted[e.id]
-            ]
-            verify(claims, self._stages.classifier and classifier.WEIGHTS.exists())  # TEMPORARY
-        for evidence in found:
-            links = {*drafted[evidence.id], *(link for chain in evidence.chains for link in chain.links)}
-            if self._stages.neighbours:
-                evidence.chains = chains(links, self._sizes, BELIEVED, lambda link: link.odds)
-            else:
-                evidence.chains = [Chain([link], link.odds) for link in links if link.odds >= BELIEVED]
 
-    def _drafted(self, evidence: Evidence) -> list[Link]:
-        """The doubtful links of the drafts, and other ways to pair the same sentences, which then cost nothing."""
-        drafted = (link for chain in evidence.chains for link in chain.links)
-        doubtful = [link for link in drafted if link.odds < SURE_BY_WORDS and not link.verified]
-        ours = {at for link in doubtful for at in link.here}
-        theirs = {at for link in doubtful for at in link.there}
-        return [link for link in evidence.links if ours.issuperset(link.here) and theirs.issuperset(link.there)]
+def _is_promising(seeds: list[Seed]) -> bool:
+    ordered = sorted(seeds)
+    return any(seed.odds > SEED for seed in seeds) or any(
+        0 < second.sentence - first.sentence <= SUPPORT_SENTENCES and 0 < second.source_offset - first.source_offset < 1500
+        for at, first in enumerate(ordered)
+        for second in ordered[at + 1 : at + 1 + SEEDS_A_SENTENCE * SUPPORT_SENTENCES]
+    )
 
 
 @lru_cache(maxsize=100)

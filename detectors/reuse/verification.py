@@ -1,40 +1,113 @@
-"""Spends the models on links that words leave in doubt: LaBSE first, then the sentence-pair classifier."""
+"""The second half of the cascade: spends LaBSE, and then the pair classifier, on links that words leave in doubt."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from detectors.reuse import classifier
-from detectors.reuse.chains import Link
+from detectors.reuse.chains import NEIGHBOUR_BONUS, Chain, Link, chains
 from detectors.reuse.evidence import log_odds, meaning_features
 from detectors.reuse.meaning import cosine, meanings
+from detectors.reuse.search import Candidate, Stages
+from detectors.reuse.work import Work
 
-SURE_BY_WORDS = 5.0
+# All in log-odds.
+BENEFIT_OF_DOUBT = 1.0
+"""Drafts are made from words alone, and take in links that a model could yet confirm."""
+WEAKEST_DRAFT = -2.0
+STRONG_DRAFT = 0.7
+SURE_BY_WORDS = 5.5
 STILL_IN_DOUBT = (-5.0, 4.0)
-CLAIMS_AT_ONCE = 200
+BELIEVED = 2.5
+KNOWN_SOURCE_BONUS = 1.5
+"""A source that has surely been used once is likelier to have been used again."""
+SURELY_USED = 8.0
+OUTCLASSED = 5.0
+
+LONG_SHOTS = 12
+"""How many weak drafts of a work are verified although nothing else speaks for their source."""
+LINKS_AT_ONCE = 200
 
 
-@dataclass(frozen=True, slots=True)
-class Claim:
-    """A link with the text of its sentences."""
-
-    link: Link
-    ours: list[str]
-    theirs: list[str]
+class Draft(NamedTuple):
+    candidate: Candidate
+    chain: Chain
+    strength: float
 
 
-def verify(claims: Sequence[Claim], use_classifier: bool = True) -> None:
-    """Replace each link's log-odds with better informed ones."""
-    for start in range(0, len(claims), CLAIMS_AT_ONCE):
-        batch = claims[start : start + CLAIMS_AT_ONCE]
-        known = meanings(text for claim in batch for text in (*claim.ours, *claim.theirs))
-        doubtful = []
-        for claim in batch:
-            link, ours, theirs = claim.link, [known[t] for t in claim.ours], [known[t] for t in claim.theirs]
-            features = meaning_features(
-                link.overlap, cosine(ours, theirs), " ".join(claim.ours), " ".join(claim.theirs)
-            )
-            link.odds, link.verified = log_odds("meaning", link.translated, features), True
-            if use_classifier and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
-                doubtful.append((link, classifier.Pair(ours, theirs, link.odds)))
-        for (link, _), odds in zip(doubtful, classifier.judge([pair for _, pair in doubtful]), strict=True):
-            link.odds = odds
+class Verifier:
+    def __init__(self, work: Work, stages: Stages) -> None:
+        self._work, self._stages = work, stages
+        self._sizes = [len(words) for words in work.unit_words]
+
+    def confirm(self, candidates: Sequence[Candidate]) -> None:
+        """Give each candidate the chains that we believe."""
+        drafts = sorted((d for candidate in candidates for d in self._drafts(candidate)), key=lambda d: -d.strength)
+        drafts = list(self._not_outclassed(drafts))
+        first = sum(draft.strength >= STRONG_DRAFT for draft in drafts) + LONG_SHOTS
+        trusted: dict[Candidate, set[Link]] = {}
+        self._verify(drafts[:first], trusted)
+        used = {c for c, links in trusted.items() if self._chains(links, SURELY_USED)}
+        self._verify([draft for draft in drafts[first:] if draft.candidate in used], trusted)
+        for candidate, links in trusted.items():
+            candidate.chains = self._chains(links, BELIEVED - KNOWN_SOURCE_BONUS * (candidate in used))
+
+    def _chains(self, links: set[Link], least: float) -> list[Chain]:
+        if self._stages.neighbours:
+            return chains(links, self._sizes, least)
+        return [Chain([link], link.odds) for link in links if link.odds >= least]
+
+    def _drafts(self, candidate: Candidate) -> Iterator[Draft]:
+        for chain in chains(candidate.links, self._sizes, WEAKEST_DRAFT + BENEFIT_OF_DOUBT, BENEFIT_OF_DOUBT):
+            strength = chains(chain.links, self._sizes, -math.inf)[0].odds
+            if strength >= WEAKEST_DRAFT and self._work.is_long_enough(chain.here):
+                yield Draft(candidate, chain, strength)
+
+    def _not_outclassed(self, drafts: Sequence[Draft]) -> Iterator[Draft]:
+        """Drop weak drafts of sentences that another source explains far better. `drafts` come strongest first."""
+        best = [-math.inf] * len(self._sizes)
+        for draft in drafts:
+            if draft.strength >= min(SURE_BY_WORDS, min(best[at] for at in draft.chain.here) - OUTCLASSED):
+                yield draft
+                for at in draft.chain.here:
+                    best[at] = max(best[at], draft.strength)
+
+    def _verify(self, drafts: Sequence[Draft], trusted: dict[Candidate, set[Link]]) -> None:
+        doubtful: dict[Candidate, list[Link]] = {}
+        for candidate, chain, strength in drafts:
+            trusted.setdefault(candidate, set()).update(chain.links)
+            for link in chain.links:
+                is_vouched_for = strength - link.odds >= SURE_BY_WORDS
+                if link.odds + NEIGHBOUR_BONUS * is_vouched_for < SURE_BY_WORDS and not link.verified:
+                    doubtful.setdefault(candidate, []).append(link)
+        if not self._stages.meaning:
+            return
+        claims = []
+        for candidate, links in doubtful.items():
+            # Other ways to pair the same sentences cost nothing more.
+            ours, theirs = {at for link in links for at in link.here}, {at for link in links for at in link.there}
+            for link in candidate.links:
+                if ours.issuperset(link.here) and theirs.issuperset(link.there) and not link.verified:
+                    trusted[candidate].add(link)
+                    claims.append((candidate, link))
+        for start in range(0, len(claims), LINKS_AT_ONCE):
+            batch = claims[start : start + LINKS_AT_ONCE]
+            texts = [
+                ([self._work.meant_text(at) for at in link.here], [candidate.text.units[at].text for at in link.there])
+                for candidate, link in batch
+            ]
+            weigh([link for _, link in batch], texts, self._stages.classifier and classifier.WEIGHTS.exists())  # TEMPORARY
+
+
+def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], use_classifier: bool = True) -> None:
+    """Replace each link's log-odds with better informed ones. `texts` are its sentences in the work and the source."""
+    known = meanings(text for ours, theirs in texts for text in (*ours, *theirs))
+    doubtful = {}
+    for link, (our_texts, their_texts) in zip(links, texts, strict=True):
+        ours, theirs = [known[text] for text in our_texts], [known[text] for text in their_texts]
+        features = meaning_features(link.overlap, cosine(ours, theirs), " ".join(our_texts), " ".join(their_texts))
+        link.odds, link.verified = log_odds("meaning", link.translated, link.overlap, features), True
+        if use_classifier and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
+            doubtful[link] = classifier.Pair(ours, theirs, link.odds)
+    for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):
+        link.odds = odds

@@ -10,6 +10,7 @@ from detectors.reuse.texts import Text, Unit
 from detectors.reuse.verbatim import Copies
 from detectors.spans import Span
 
+FEWEST_REWORDED_WORDS = 12
 NOT_SEARCHED = (BlockKind.TITLE_PAGE, BlockKind.CONTENTS, BlockKind.BIBLIOGRAPHY)
 
 
@@ -21,6 +22,10 @@ class Work(Text):
         super().__init__(document.text, document.language, units)
         self.meant_words = [_meant(unit, words) for unit, words in zip(units, self.unit_words, strict=True)]
         self.copies = Copies([self.words, list(chain.from_iterable(self.meant_words))])
+
+    def is_long_enough(self, units: range) -> bool:
+        """Whether likeness in meaning can tell anything about these sentences."""
+        return self.first_words[units.stop] - self.first_words[units.start] >= FEWEST_REWORDED_WORDS
 
     def meant_text(self, number: int) -> str:
         """The sentence for LaBSE. One odd word is more likely a rare term than a typo, and LaBSE can read those."""

@@ -62,7 +62,7 @@ class EmbeddedIndex:
             searcher = self._searcher()
             for entry in entries:
                 if searcher.doc_freq("source", entry.id):
-                    writer.delete_documents_by_term("source", entry.id)
+                    writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "source", entry.id))
                 for start, end, language, terms, sounds in entry.sentences:
                     document = _document(entry, language)
                     document.add_unsigned("span", start << 32 | end)
@@ -133,6 +133,7 @@ class EmbeddedIndex:
     def _writer(self) -> Iterator[tantivy.IndexWriter]:
         """Commits only if the block ends well."""
         with self._writable(), self._lock:
+            self._searcher()  # finds damage before anything is written
             writer = self._index.writer(WRITER_MEMORY, 1)
             try:
                 yield writer
@@ -151,7 +152,10 @@ class EmbeddedIndex:
     def _readable(self) -> Iterator[None]:
         try:
             yield
-        except (OSError, ValueError) as error:
+        except BaseException as error:
+            # A cut-off file makes tantivy panic, and PyO3's class for that is no Exception and cannot be imported.
+            if not isinstance(error, OSError | ValueError) and type(error).__name__ != "PanicException":
+                raise
             raise IndexOutdated(f"The index in {self._folder} is damaged and must be rebuilt: {error}") from error
 
 
