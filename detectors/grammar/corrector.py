@@ -1,33 +1,28 @@
 """Iterative correction of sentences in one language."""
 
 import json
-import math
-from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 
-import numpy as np
-
-from detectors.grammar import speller
 from detectors.grammar.drafts import Draft, Proposal, clash
 from detectors.grammar.lexicon import lexicon_of
-from detectors.grammar.naming import rule_of
 from detectors.grammar.patterns import CERTAIN, certain_errors
-from detectors.grammar.proposals import Suspect, suspects, tagged_edits
-from detectors.grammar.speller import Candidate
+from detectors.grammar.proposals import tagged_edits
+from detectors.grammar.readings import Reader
+from detectors.grammar.respelling import respellings
 from detectors.grammar.tagger import Tagger
-from detectors.grammar.tags import RESPELL, TOKEN
-from detectors.grammar.tokens import Edit, Token, in_case_of, tokenize
-from detectors.inference.backbone import Encoded, encode
+from detectors.grammar.tokens import Edit, edited
+from detectors.inference.backbone import Encoded
 
 WEIGHTS = Path(__file__).parents[1] / "weights" / "grammar"
 ROUNDS = 3
-REREAD_SHARE, REREAD_ALWAYS = 0.25, 1500
-"""Later rounds may encode this share of the characters again, and this many besides. So may the speller."""
-WINDOW = 4
-"""Tokens on each side of a misspelt word with which its candidates are compared."""
-CLOSE_CALL = 1.5
+WORTH_TRYING = 0.35
+NEAR = 3
+"""Tokens on each side of an edit whose doubt counts against it."""
+USUAL_DOUBT_LEFT = 0.2
+USUAL_DENSITY = {"ru": 0.03, "en": 0.06}
+"""The tagger's mean doubt for a token of a student's work."""
 
 Permission = Callable[[int, Proposal], bool]
 """Whether the sentence with this number may have this edit of its original text."""
@@ -41,92 +36,32 @@ class Corrector:
         self.thresholds: Mapping[str, float] = json.loads(path.read_text()) if path.exists() else {}
 
     def correct(self, texts: Sequence[str], encoded: Sequence[Encoded], permitted: Permission) -> list[Draft]:
+        reader = Reader(self.tagger, texts, encoded)
         drafts = [Draft(text) for text in texts]
-        active = list(range(len(drafts)))
-        allowance = _allowance(texts)
-        for remaining in reversed(range(ROUNDS)):
-            doubts = {}
-            for at, proposals in zip(active, self.propose([drafts[at].text for at in active], encoded), strict=True):
-                draft = drafts[at]
-                allowed = [p for p in proposals if permitted(at, p._replace(edit=draft.traced(p.edit)))]
-                chosen = self._choose(allowed)
-                for proposal in sorted(chosen, reverse=True):
-                    draft.make(proposal)
-                if chosen:
-                    doubts[at] = max((p.probability for p in allowed if p not in chosen), default=0.0)
-            # An edit changes what its neighbours mean. Sentences with most doubt left are read again first.
-            active = []
-            for at in sorted(doubts, key=lambda at: -doubts[at]) if remaining else ():
-                if (allowance := allowance - len(drafts[at].text)) >= 0:
-                    active.append(at)
-            if not active:
-                break
-            encoded = encode([drafts[at].text for at in active])
+        active = dict(enumerate(drafts))
+        for _ in range(ROUNDS):
+            changed = {}
+            for at, proposals in self.propose(reader, active, permitted).items():
+                sure = [p for p in proposals if p.probability >= self.thresholds.get(p.rule, CERTAIN)]
+                for proposal in sorted(_compatible(sure), reverse=True):
+                    drafts[at].make(proposal)
+                    changed[at] = drafts[at]
+            # An edit changes what its neighbours mean, so the sentence goes round again.
+            reader.read([draft.text for draft in changed.values()])
+            active = {at: draft for at, draft in changed.items() if draft.text in reader}
         return drafts
 
-    def propose(self, texts: Sequence[str], encoded: Sequence[Encoded]) -> list[list[Proposal]]:
-        """Every edit worth weighing, for each sentence."""
-        sentences = [tokenize(text) for text in texts]
-        proposals, misspelt = [], []
-        for at, (tokens, verdicts) in enumerate(zip(sentences, self.tagger(sentences, encoded), strict=True)):
-            tagged = tagged_edits(tokens, verdicts, self.tagger.tags, self.lexicon)
-            proposals.append([*certain_errors(texts[at], self.lexicon), *tagged])
-            misspelt += [(at, s) for s in suspects(tokens, verdicts[TOKEN], self.tagger.tags[TOKEN], self.lexicon)]
-        for (at, suspect), ranked in zip(misspelt, self._rank(texts, sentences, misspelt), strict=True):
-            if ranked:
-                proposals[at].append(self._respelling(sentences[at][suspect.at], suspect, ranked))
-        return proposals
-
-    def _choose(self, proposals: Sequence[Proposal]) -> list[Proposal]:
-        """Of two edits that touch, only the likelier is made: they are often two cures for one fault."""
-        chosen: list[Proposal] = []
-        for proposal in sorted(proposals, key=lambda proposal: -proposal.probability):
-            sure = proposal.probability >= min(CERTAIN, self.thresholds.get(proposal.rule, CERTAIN))
-            if sure and not any(_rivals(proposal, other) for other in chosen):
-                chosen.append(proposal)
-        return chosen
-
-    def _rank(
-        self, texts: Sequence[str], sentences: Sequence[Sequence[Token]], misspelt: Sequence[tuple[int, Suspect]]
-    ) -> list[list[Candidate]]:
-        """Each suspect's candidates. In a close call the tagger reads each among its neighbours, and the one that
-        looks least wrong there gains."""
-        ranked = [list(speller.candidates(sentences[at][s.at].text.lower(), self.lexicon)) for at, s in misspelt]
-        allowance = _allowance(texts)
-        trials: list[tuple[int, int, int, str]] = []
-        for number, ((at, suspect), found) in enumerate(zip(misspelt, ranked, strict=True)):
-            close = [candidate for candidate in found if candidate.score > found[0].score - CLOSE_CALL]
-            if len(close) < 2 or allowance < 0 or suspect.probability < 0.3:
-                continue
-            tokens, first = sentences[at], max(0, suspect.at - WINDOW)
-            word, last = tokens[suspect.at], tokens[min(len(tokens) - 1, suspect.at + WINDOW)]
-            for place, candidate in enumerate(close):
-                before, after = texts[at][tokens[first].start : word.start], texts[at][word.end : last.end]
-                trials.append(
-                    (number, place, suspect.at - first, before + in_case_of(word.text, candidate.word) + after)
-                )
-                allowance -= len(trials[-1][-1])
-        windows = [window for *_, window in trials]
-        fits: dict[int, dict[int, float]] = defaultdict(dict)
-        verdicts = self.tagger([tokenize(window) for window in windows], encode(windows)) if windows else []
-        for (number, place, middle, _), verdict in zip(trials, verdicts, strict=True):
-            doubt = float(verdict[TOKEN].wrong[max(0, middle - 1) : middle + 2].sum())
-            fits[number][place] = -math.log10(0.02 + doubt)
-        for number, fit in fits.items():
-            worst = min(fit.values())
-            ranked[number] = [
-                Candidate(word, score + fit.get(place, worst) - max(fit.values()))
-                for place, (word, score) in enumerate(ranked[number])
-            ]
-        return ranked
-
-    def _respelling(self, token: Token, suspect: Suspect, ranked: Sequence[Candidate]) -> Proposal:
-        word = token.text.lower()
-        best = max(ranked, key=lambda candidate: candidate.score)
-        scores = np.array([*(candidate.score for candidate in ranked), speller.score_as_written(word, self.lexicon)])
-        share = 1 / float((10 ** (scores - best.score)).sum())
-        edit = Edit(token.start, token.end, in_case_of(token.text, best.word))
-        return Proposal(edit, rule_of(RESPELL, word, "", self.lexicon), suspect.probability * share)
+    def propose(self, reader: Reader, drafts: Mapping[int, Draft], permitted: Permission) -> dict[int, list[Proposal]]:
+        """Every edit worth weighing, for sentences that `reader` has read."""
+        # The same doubt means less in a text that is otherwise faultless.
+        prior = min(1.5, max(0.3, reader.density(USUAL_DENSITY[self.lexicon.language])))
+        spelt = respellings(reader, [draft.text for draft in drafts.values()], self.lexicon)
+        proposals = {}
+        for (at, draft), respelt in zip(drafts.items(), spelt, strict=True):
+            tagged = tagged_edits(*reader[draft.text], self.tagger.tags, self.lexicon)
+            found = [*certain_errors(draft.text, self.lexicon), *(_scaled(p, prior) for p in (*respelt, *tagged))]
+            proposals[at] = [p for p in found if permitted(at, p._replace(edit=draft.traced(p.edit)))]
+        return _tried(reader, {at: draft.text for at, draft in drafts.items()}, proposals)
 
 
 @cache
@@ -134,9 +69,42 @@ def corrector_for(language: str) -> Corrector:
     return Corrector(language)
 
 
-def _allowance(texts: Sequence[str]) -> float:
-    return REREAD_ALWAYS + REREAD_SHARE * sum(map(len, texts))
+def _tried(reader: Reader, texts: Mapping[int, str], proposals: dict[int, list[Proposal]]) -> dict[int, list[Proposal]]:
+    """Make the plausible edits and read the result. The tagger often senses a fault but picks the wrong cure, and
+    then the place still looks wrong."""
+    plausible = {at: _compatible([p for p in own if p.probability >= WORTH_TRYING]) for at, own in proposals.items()}
+    likeliest_first = sorted((at for at in plausible if plausible[at]), key=lambda at: -plausible[at][0].probability)
+    trials = {at: edited(texts[at], (p.edit for p in plausible[at])) for at in likeliest_first}
+    reader.read(list(trials.values()))
+    for at, trial in trials.items():
+        shift = 0
+        for proposal in sorted(plausible[at]) if trial in reader else ():
+            start, end, replacement = proposal.edit
+            left = reader[trial].doubt(start + shift, start + shift + len(replacement), NEAR)
+            shift += len(replacement) - (end - start)
+            proposals[at][proposals[at].index(proposal)] = _scaled(proposal, (USUAL_DOUBT_LEFT / (left + 0.03)) ** 0.5)
+    return proposals
 
 
-def _rivals(one: Proposal, other: Proposal) -> bool:
-    return clash(one.edit, other.edit)
+def _scaled(proposal: Proposal, factor: float) -> Proposal:
+    """The proposal with its odds multiplied."""
+    if proposal.probability == CERTAIN:
+        return proposal
+    odds = factor * proposal.probability
+    return proposal._replace(probability=odds / (odds + 1 - proposal.probability) * CERTAIN)
+
+
+def _compatible(proposals: Sequence[Proposal]) -> list[Proposal]:
+    """The likeliest first, without those that would edit the same place."""
+    chosen: list[Proposal] = []
+    for proposal in sorted(proposals, key=lambda proposal: -proposal.probability):
+        if not any(_rivals(proposal.edit, other.edit) for other in chosen):
+            chosen.append(proposal)
+    return chosen
+
+
+def _rivals(one: Edit, other: Edit) -> bool:
+    """An article and the number of the noun after it are two cures for one fault, so edits of words that touch
+    wait for the next round."""
+    both_words = all(edit.replacement.strip(" ,;:-") or edit.end - edit.start > 2 for edit in (one, other))
+    return clash(one, other) or (both_words and (one.end == other.start or other.end == one.start))

@@ -3,10 +3,10 @@
 import math
 import re
 from abc import ABC, abstractmethod
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
-from detectors.language.lemmas import russian
+from detectors.language.lemmas import is_known, russian
 
 LANGUAGES = ("ru", "en")
 _REMEMBERED = 100_000
@@ -70,7 +70,7 @@ class Russian(Lexicon):
     _MARKED = frozenset("Infr Slng Arch Erro Dist Abbr V-oy V-ey V-be V-en V-ie V-bi V-sh V-ej gen2 loc2 voct".split())
 
     def knows(self, word: str) -> bool:
-        return bool(russian().word_is_known(word)) and any(
+        return is_known(word, "ru") and any(
             "Erro" not in parse.tag and "Dist" not in parse.tag for parse in self.parses(word)
         )
 
@@ -154,8 +154,6 @@ class English(Lexicon):
     )
 
     def knows(self, word: str) -> bool:
-        from simplemma import is_known
-
         stem = self._CONTRACTION.sub("", word) or word
         return word in ("can't", "won't", "shan't") or bool(self.lemmas(stem)) or is_known(stem, "en")
 
@@ -208,6 +206,5 @@ class English(Lexicon):
 RUSSIAN, ENGLISH = Russian(), English()
 
 
-@cache
 def lexicon_of(language: str) -> Lexicon:
     return {"ru": RUSSIAN, "en": ENGLISH}[language]

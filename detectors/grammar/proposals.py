@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from detectors.grammar.drafts import Proposal
-from detectors.grammar.lexicon import Lexicon
+from detectors.grammar.lexicon import ENGLISH, Lexicon
 from detectors.grammar.naming import rule_of
 from detectors.grammar.tagger import Verdicts
-from detectors.grammar.tags import GAP, OTHER, RESPELL, TOKEN, edit_for
+from detectors.grammar.tags import DELETE, GAP, OTHER, RESPELL, TOKEN, edit_for
 from detectors.grammar.tokens import Edit, Token, is_word
 
 FAINTEST = 0.1
 """No threshold is lower, so fainter suspicions are not worked out."""
 _TAGS_TRIED = 5
+_MAY_FOLLOW_A_COMMA = frozenset("and or but nor yet so as even because while since if when which who".split())
 _SYMBOLS = frozenset("=+*/\\<>^_|~@#&{}[]`±×÷≤≥≈→")
 
 
@@ -51,13 +52,15 @@ def suspects(tokens: Sequence[Token], verdicts: Verdicts, tags: Sequence[str], l
         word = tokens[at].text.lower()
         if len(word) > 3 and word.isalpha() and _is_ordinary(tokens, at, lexicon):
             share = verdicts.tags[at, respell] + (0 if lexicon.knows(word) else verdicts.tags[at, other])
-            if (probability := float(verdicts.wrong[at] * share)) > FAINTEST:
+            if (probability := float(verdicts.wrong[at] * share)) > 2 * FAINTEST:
                 yield Suspect(at, probability)
 
 
 def _may_touch(tokens: Sequence[Token], at: int, slot: int, tag: str, lexicon: Lexicon) -> bool:
     text = tokens[at].text
     if tag == RESPELL or any(token.text in _SYMBOLS for token in tokens[max(0, at - 1) : at + 2]):
+        return False
+    if lexicon is ENGLISH and _is_optional_comma(tokens, at, tag):
         return False
     if slot == GAP:
         if tag.startswith("insert"):
@@ -73,6 +76,16 @@ def _may_touch(tokens: Sequence[Token], at: int, slot: int, tag: str, lexicon: L
         )
         return at > 0 and tokens[at - 1].text[-1].isalpha() and lexicon.is_common(text.lower()) and not beside_a_name
     return _is_ordinary(tokens, at, lexicon)
+
+
+def _is_optional_comma(tokens: Sequence[Token], at: int, tag: str) -> bool:
+    """The serial comma, and one before a conjunction or a relative clause, are the English writer's choice. So is
+    the cure for a comma between sentences."""
+    if tag == "replace:;":
+        return True
+    if tag == DELETE and tokens[at].text == ",":
+        return any(token.text in _MAY_FOLLOW_A_COMMA for token in tokens[at + 1 : at + 2])
+    return tag == "insert:," and tokens[at].text in _MAY_FOLLOW_A_COMMA
 
 
 def _is_ordinary(tokens: Sequence[Token], at: int, lexicon: Lexicon) -> bool:

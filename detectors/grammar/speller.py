@@ -30,7 +30,7 @@ def candidates(word: str, lexicon: Lexicon) -> list[Candidate]:
         (other, cost + more + SECOND_MISTAKE) for once, cost in slipped for other, more in _slips_undone(once, lexicon)
     ]
     scores = _scores(near, word, lexicon)
-    if not scores and len(word) > 5:
+    if not scores and len(word) > 5 and not lexicon.knows(word):
         # Thousands of strings: the frequency list, a plain dict, sifts them before the slower dictionary.
         far = [
             (other, cost + more + SECOND_MISTAKE)

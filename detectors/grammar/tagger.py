@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,6 +14,10 @@ from detectors.grammar.lexicon import Lexicon
 from detectors.grammar.tokens import Token
 from detectors.inference.arrays import Floats, Integers
 from detectors.inference.backbone import Encoded
+from detectors.inference.runtime import threads
+
+SENTENCES_A_BATCH = 75
+_LSTM_PARTS = ("weight_ih", "weight_hh", "bias_ih")
 
 
 class Verdicts(NamedTuple):
@@ -29,26 +34,39 @@ class Tagger:
         with safe_open(path, "numpy") as file:
             self._weights: dict[str, Floats] = {name: file.get_tensor(name).astype(np.float32) for name in file.keys()}  # noqa: SIM118
             self.tags: list[list[str]] = json.loads(file.metadata()["tags"])
-        self._lexicon = lexicon
+        self.lexicon = lexicon
+        for name in [name for name in self._weights if "bias_hh" in name]:
+            self._weights[name.replace("_hh", "_ih")] += self._weights.pop(name)
+        # sigmoid(x) = (tanh(x / 2) + 1) / 2, so with three gates' weights halved one tanh serves all four.
+        for name, tensor in self._weights.items():
+            if name.startswith("context"):
+                halves = np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), len(tensor) // 4)
+                self._weights[name] = np.ascontiguousarray(tensor.T * halves)
 
     def __call__(self, sentences: Sequence[Sequence[Token]], encoded: Sequence[Encoded]) -> list[list[Verdicts]]:
         """For each sentence, none of them empty, the verdicts on its gaps and on its tokens."""
-        if not sentences:
-            return []
-        states = np.concatenate([token_states(*pair) for pair in zip(sentences, encoded, strict=True)])
-        facts = np.concatenate([fact_buckets(tokens, self._lexicon) for tokens in sentences])
+        facts = [fact_buckets(tokens, self.lexicon) for tokens in sentences]
         mean, deviation = self._weights["scaling"]
-        states -= mean
-        states /= deviation
-        return self.verdicts(states, facts.astype(np.int64), [len(tokens) for tokens in sentences])
+
+        def tag(batch: slice) -> list[list[Verdicts]]:
+            states = np.concatenate(
+                [token_states(*pair) for pair in zip(sentences[batch], encoded[batch], strict=True)]
+            )
+            states -= mean
+            states /= deviation
+            # Training kept states as int8, and so never saw a larger value.
+            states.clip(-5.3, 5.3, out=states)
+            return self.verdicts(states, np.concatenate(facts[batch], dtype=np.int64), list(map(len, facts[batch])))
+
+        batches = [slice(at, at + SENTENCES_A_BATCH) for at in range(0, len(sentences), SENTENCES_A_BATCH)]
+        with ThreadPoolExecutor(threads()) as pool:
+            return [verdicts for batch in pool.map(tag, batches) for verdicts in batch]
 
     def verdicts(self, states: Floats, facts: Integers, lengths: Sequence[int]) -> list[list[Verdicts]]:
         """`states` are standardised, and the sentences follow one another in both arrays."""
         ends = np.cumsum(lengths)
         starts = ends - lengths
-        # Training kept states as int8, and so never saw a larger value.
-        projected = self._linear("states", states.clip(-5.3, 5.3))
-        context = np.hstack([projected, self._weights["facts.weight"][facts].sum(1)])
+        context = np.hstack([self._linear("states", states), self._weights["facts.weight"][facts].sum(1)])
         longest_first = np.argsort(starts - ends)
         alive = [longest_first[: np.count_nonzero(ends - starts > step)] for step in range(max(lengths))]
         forward = [starts[rows] + step for step, rows in enumerate(alive)]
@@ -67,16 +85,17 @@ class Tagger:
 
     def _lstm(self, layer: str, direction: str, inputs: Floats, steps: Sequence[Integers]) -> Floats:
         """All sentences advance together. Each step lists its rows, and the sentences that end first come last."""
-        from_input, from_hidden, bias, more_bias = (
-            self._weights[f"{layer}.{name}_{direction}"] for name in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-        )
-        driven = inputs @ from_input.T + (bias + more_bias)
-        outputs = np.empty((len(inputs), from_hidden.shape[1]), np.float32)
-        hidden = cell = np.zeros((len(steps[0]), from_hidden.shape[1]), np.float32)
+        from_input, from_hidden, bias = (self._weights[f"{layer}.{name}_{direction}"] for name in _LSTM_PARTS)
+        size = len(from_hidden)
+        driven = inputs @ from_input
+        driven += bias
+        outputs = np.empty((len(inputs), size), np.float32)
+        hidden = cell = np.zeros((len(steps[0]), size), np.float32)
         for rows in steps:
-            admit, forget, news, show = np.split(driven[rows] + hidden[: len(rows)] @ from_hidden.T, 4, axis=1)
-            cell = _sigmoid(forget) * cell[: len(rows)] + _sigmoid(admit) * np.tanh(news)
-            outputs[rows] = hidden = _sigmoid(show) * np.tanh(cell)
+            gates = np.tanh(driven[rows] + hidden[: len(rows)] @ from_hidden)
+            admit, forget, news, show = (gates[:, at : at + size] for at in range(0, 4 * size, size))
+            cell = 0.5 * ((forget + 1) * cell[: len(rows)] + (admit + 1) * news)
+            outputs[rows] = hidden = 0.5 * (show + 1) * np.tanh(cell)
         return outputs
 
     def _heads(self, slot: str, context: Floats) -> Verdicts:

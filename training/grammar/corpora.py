@@ -94,10 +94,13 @@ def clean_sentences(data: Path, language: str, name: str, part: Part) -> list[st
     return [text for text in map(folded_text, found[:80_000]) if _ORDINARY.fullmatch(text)]
 
 
-def clean_stream(data: Path, language: str, part: Part) -> Iterator[str]:
+def clean_stream(data: Path, language: str, part: Part, backwards: bool = False) -> Iterator[str]:
     """Endless and the same on every run. A small corpus comes round again, to be given other errors."""
     pools = {name: pool for name in CLEAN[language] if (pool := clean_sentences(data, language, name, part))}
-    streams, shares = [cycle(pool) for pool in pools.values()], [CLEAN[language][name] for name in pools]
+    streams, shares = (
+        [cycle(pool[::-1] if backwards else pool) for pool in pools.values()],
+        [CLEAN[language][name] for name in pools],
+    )
     rng = random.Random(part)
     while True:
         yield next(rng.choices(streams, shares)[0])

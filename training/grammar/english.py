@@ -220,7 +220,9 @@ def _glue_phrase(site: Site) -> bool:
 
 def _drop_comma(site: Site) -> bool:
     """The comma after an opening phrase is a rule; most others are the writer's choice."""
-    opening = site.near(1).lower not in ("and", "or") and all(word.text != "," for word in site.words[: site.at])
+    if site.near(1).lower in ("and", "or", "but"):
+        return False
+    opening = all(word.text != "," for word in site.words[: site.at])
     return (opening or site.rng.random() < 0.4) and site.drop()
 
 
@@ -233,7 +235,7 @@ RECIPE = Recipe(
         ("the", Error(0.015, _indefinite_for_definite)),
         ("a an", Error(0.07, lambda site: site.swap("the"))),
         ("NOUN", Error(0.2, _reform("plural", "singular"))),
-        ("NOUN", Error(0.05, _needless_plural)),
+        ("NOUN", Error(0.035, _needless_plural)),
         ("NOUN ADJ", Error(0.13, _needless_article("the the the the a"))),
         ("NAME", Error(0.03, _needless_article("the"))),
         *swaps(0.14, _AGREEMENT),
@@ -259,7 +261,6 @@ RECIPE = Recipe(
         ("that although but because", Error(0.015, stray_after(","), True)),
         ("BE MODAL HAVE", Error(0.012, stray(","), True)),
         ("*", Error(0.001, stray(","), True)),
-        *swaps(0.3, {";": ","}, True),
         ("*", Error(0.3, _lose_possessive)),
         ("*", Error(0.08, _cut_compound)),
         ("a in every may each at even as", Error(0.1, _glue_phrase)),

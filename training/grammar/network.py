@@ -56,7 +56,7 @@ class Network(nn.Module):
 
     def _thinned(self, values: Tensor) -> Tensor:
         """Dropout with one mask for a whole sentence, since drawing a mask for every token is slow on a CPU."""
-        return values * nn.functional.dropout(torch.ones_like(values[:, :1]), 0.15) if self.training else values
+        return values * nn.functional.dropout(torch.ones_like(values[:, :1]), 0.2) if self.training else values
 
     def export(self, path: Path, scaling: Floats) -> None:
         weights = {name: tensor.detach().half().contiguous() for name, tensor in self.state_dict().items()}

@@ -36,17 +36,18 @@ class Shard:
 def encode_missing(data: Path, folder: Path, language: str, first_stage: int, second_stage: int) -> Iterator[str]:
     """Write the shards that are not there yet, yielding each one's name. The counts are of shards."""
     folder.mkdir(parents=True, exist_ok=True)
-    clean = corpora.clean_stream(data, language, "train")
-    plan = [("second", number, corpora.second_stage) for number in range(second_stage)]
-    plan += [("first", number, corpora.first_stage) for number in range(first_stage)]
-    if sum(1 for _ in folder.glob("*.json")) > len(plan):
-        return
-    for stage, number, spoil in plan:
-        name, sentences = f"{stage}-{number:03}", list(islice(clean, SENTENCES))
-        if not (folder / f"{name}.json").exists():
-            rng = random.Random(name)
-            _write(folder, name, [spoil(sentence, language, rng) for sentence in sentences], language)
-            yield name
+    stages = (("first", first_stage, corpora.first_stage), ("second", second_stage, corpora.second_stage))
+    for stage, count, spoil in stages:
+        clean = corpora.clean_stream(data, language, "train", backwards=stage == "second")
+        passed = 0
+        for number in range(count):
+            name = f"{stage}-{number:03}"
+            if not (folder / f"{name}.json").exists():
+                skipped, passed = (number - passed) * SENTENCES, number + 1
+                rng = random.Random(name)
+                sentences = islice(clean, skipped, skipped + SENTENCES)
+                _write(folder, name, [spoil(sentence, language, rng) for sentence in sentences], language)
+                yield name
     if not (folder / "real-000.json").exists():
         _write(folder, "real-000", corpora.real_examples(data, language), language)
         yield "real-000"

@@ -12,11 +12,14 @@ import numpy as np
 from scipy.special import expit, logit
 from sklearn.linear_model import LogisticRegression
 
+from detectors.documents.model import Document, Sentence
 from detectors.grammar.corrector import Corrector
 from detectors.grammar.detector import Detector
+from detectors.grammar.drafts import Draft, Proposal
 from detectors.grammar.explanations import CATEGORY_OF
 from detectors.grammar.guard import Guard
 from detectors.grammar.patterns import CERTAIN
+from detectors.grammar.readings import Reader
 from detectors.grammar.tokens import Edit, edited
 from detectors.inference.backbone import encode
 from training.grammar import corpora
@@ -52,18 +55,25 @@ def tuning_examples(data: Path, language: str) -> list[Corrected]:
 def judge(corrector: Corrector, examples: Sequence[Corrected]) -> Iterator[Judged]:
     """Every first-round proposal that the document permits, and whether a reference makes it too."""
     for work in works(examples):
-        guard = Guard(work.document)
-        sentences = [s for s in Detector(work.document).sentences if s.language == corrector.lexicon.language]
-        texts = [sentence.text for sentence in sentences]
-        for sentence, proposals in zip(sentences, corrector.propose(texts, encode(texts)), strict=True):
+        for sentence, proposal in _first_round(corrector, work.document):
             at = bisect_right(work.starts, sentence.span.start) - 1
             source, references = work.examples[at]
-            wanted = set().union(*(token_edits(source, reference) for reference in references))
-            for proposal in proposals:
-                if guard.permits(sentence, proposal):
-                    start, end = (offset - work.starts[at] for offset in sentence.locate(*proposal.edit[:2]))
-                    if made := token_edits(source, edited(source, [Edit(start, end, proposal.edit.replacement)])):
-                        yield Judged(proposal.rule, proposal.probability, made <= wanted)
+            start, end = (offset - work.starts[at] for offset in sentence.locate(*proposal.edit[:2]))
+            if made := token_edits(source, edited(source, [Edit(start, end, proposal.edit.replacement)])):
+                right = any(made <= token_edits(source, reference) for reference in references)
+                yield Judged(proposal.rule, proposal.probability, right)
+
+
+def _first_round(corrector: Corrector, document: Document) -> list[tuple[Sentence, Proposal]]:
+    guard = Guard(document)
+    sentences = [s for s in Detector(document).sentences if s.language == corrector.lexicon.language]
+    texts = [sentence.text for sentence in sentences]
+    proposals = corrector.propose(
+        Reader(corrector.tagger, texts, encode(texts)),
+        dict(enumerate(map(Draft, texts))),
+        lambda at, proposal: guard.permits(sentences[at], proposal),
+    )
+    return [(sentences[at], proposal) for at, own in proposals.items() for proposal in own]
 
 
 def fitted(judged: Sequence[Judged], least_precision: float) -> dict[str, float]:
