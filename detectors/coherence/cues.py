@@ -36,8 +36,8 @@ def cues(first: Words, second: Words) -> list[float]:
         float(_leaves_quotation_open(first.text)),
         float(_closes_quotation(second.text)),
         float(_leaves_quotation_open(first.text) and _closes_quotation(second.text)),
-        float(_names_shortened(first, second)),
-        float(_names_shortened(second, first)),
+        float(shortens_a_name(first, second)),
+        float(shortens_a_name(second, first)),
         abs(log1p(len(first.all)) - log1p(len(second.all))),
     ]
 
@@ -50,7 +50,7 @@ def _closes_quotation(text: str) -> bool:
     return 2 * len(_OPENING_QUOTE.findall(text)) < text.count('"')
 
 
-def _names_shortened(full: Words, short: Words) -> bool:
+def shortens_a_name(full: Words, short: Words) -> bool:
     """Whether a name of two words in `full` appears in `short` by its last word alone, as after an introduction."""
     return any(
         a.stem and a.text.istitle() and b.text.istitle() and b.stem in short.content and a.stem not in short.content

@@ -1,13 +1,15 @@
 """Scores each pair of neighbouring sentences of prose, and sums the scores up by section."""
 
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from heapq import nsmallest
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
+from detectors.coherence.context import LOOK_BACK, evidence
 from detectors.coherence.cues import cues
 from detectors.coherence.findings import LINK_KINDS, CoherenceFindings, Level, Link, Pair, Range, SectionScore
 from detectors.coherence.head import Reading, shipped_head, sigmoid
@@ -25,6 +27,12 @@ _MOST_WEAKEST = 10
 _LINKS_OF_A_KIND = 3
 
 
+class _Read(NamedTuple):
+    sentence: Sentence
+    words: Words
+    reading: Reading
+
+
 class Detector:
     def __init__(self, document: Document) -> None:
         if document.language not in LANGUAGES:
@@ -36,8 +44,8 @@ class Detector:
         self._is_scored = document.language in SCORED_LANGUAGES
         paired = dict.fromkeys(sentence for pair in self._neighbours for sentence in pair)
         self.sentences: list[Sentence] = list(paired) if self._is_scored else []
-        self._previous = {second: first for first, second in self._neighbours}
-        self._last: dict[Sentence, tuple[Words, Reading]] = {}
+        self._continuing = {second for _, second in self._neighbours}
+        self._recent: deque[_Read] = deque(maxlen=LOOK_BACK)
         self._pairs: list[Pair] = []
         self._link_scores: list[float] = []
 
@@ -45,18 +53,16 @@ class Detector:
         if not sentences:
             return
         head, language = shipped_head(), self._document.language
-        known = self._last  # A pair may straddle two chunks.
+        transitions = []
         for sentence, reading in zip(sentences, head.read([one.states for one in encoded], language), strict=True):
-            known[sentence] = words_of(sentence.text, language), reading
-        self._last = {sentences[-1]: known[sentences[-1]]}
-        pairs = [(self._previous[sentence], sentence) for sentence in sentences if sentence in self._previous]
-        if not pairs:
-            return
-        told = np.array([cues(known[a][0], known[b][0]) for a, b in pairs], np.float32)
-        scores = sigmoid(head.logits([(known[a][1], known[b][1]) for a, b in pairs], told))
-        for (a, b), (follows, linked) in zip(pairs, scores.tolist(), strict=True):
-            self._pairs.append(_pair(a, b, known[a][0], known[b][0], round(follows, 3)))
-            self._link_scores.append(linked)
+            current = _Read(sentence, words_of(sentence.text, language), reading)
+            if sentence in self._continuing:
+                transitions.append((list(self._recent), current))
+            else:
+                self._recent.clear()
+            self._recent.append(current)
+        if transitions:
+            self._score(transitions)
 
     def findings(self) -> CoherenceFindings:
         language = self._document.language
@@ -76,6 +82,17 @@ class Detector:
             "pairs": pairs,
             "weakest": _weakest(pairs, language),
         }
+
+    def _score(self, transitions: Sequence[tuple[list[_Read], _Read]]) -> None:
+        head = shipped_head()
+        pairs = [(other, current) for earlier, current in transitions for other in earlier]
+        told = np.array([cues(a.words, b.words) for a, b in pairs], np.float32)
+        logits = head.logits([(a.reading, b.reading) for a, b in pairs], told)
+        each = np.split(logits, np.cumsum([len(earlier) for earlier, _ in transitions[:-1]], dtype=int))
+        for ((*further, a), b), own in zip(transitions, each, strict=True):
+            score = head.score(evidence(own[:, 0].tolist(), [other.words for other in (*further, a)], b.words))
+            self._pairs.append(_pair(a.sentence, b.sentence, a.words, b.words, round(score, 3)))
+            self._link_scores.append(float(sigmoid(own[-1])[1]))
 
     def _unscored_pairs(self) -> list[Pair]:
         language = self._document.language

@@ -79,6 +79,10 @@ class Head:
         follows = self._linear("follows", np.maximum(hidden + self._linear("cues", cues), 0))
         return np.hstack([follows, self._linear("linked", np.maximum(hidden, 0))])
 
+    def score(self, evidence: Sequence[float]) -> float:
+        """A transition's score, from its `context.evidence`."""
+        return float(sigmoid(np.array(evidence, np.float32) @ self._weights["context"]))
+
     def _linear(self, name: str, inputs: Floats) -> Floats:
         return inputs @ self._weights[f"{name}.weight"].T + self._weights[f"{name}.bias"]
 

@@ -1,12 +1,9 @@
 """Trains the pair model, measures it, and writes its weights and the norms of edited prose."""
 
 import json
-from collections import defaultdict
 from dataclasses import asdict
-from itertools import pairwise, product
 from pathlib import Path
 from random import Random
-from statistics import fmean
 
 import numpy as np
 import torch
@@ -14,12 +11,14 @@ from safetensors.numpy import save_file
 from sklearn.linear_model import BayesianRidge
 
 from detectors.coherence.head import WEIGHTS, sigmoid
-from detectors.coherence.norms import NORMS, Norm
+from detectors.coherence.norms import NORMS
 from detectors.inference.arrays import Floats
 from training import pairs
-from training.coherence import texts
+from training.coherence import ordering, texts
 from training.coherence.examples import PAPER_PAIRS, Sentences, neighbour_groups, paper_groups
 from training.coherence.model import PairHead, loss
+
+_CONTEXT_PASSAGES = 500
 
 
 def fit(data: Path, work: Path, scale: float, epochs: int) -> None:
@@ -37,11 +36,29 @@ def fit(data: Path, work: Path, scale: float, epochs: int) -> None:
     pairs.train(
         model, sentences.states, groups, loss, epochs=epochs, groups_per_batch=8, learning_rate=2e-3, weight_decay=0.1
     )
-    save_file({name: value.numpy() for name, value in model.state_dict().items()} | standards, WEIGHTS)
-    norms = {language: asdict(_norm(model, sentences, language)) for language in ("ru", "en")}
-    NORMS.write_text(json.dumps(norms, indent=2) + "\n", encoding="utf-8")
+    ship(model, sentences, standards)
     report_paper_task(model, sentences, *([p for group in part for p in group] for part in (paper_train, paper_test)))
-    report_ordering(model, sentences)
+
+
+def ship(model: PairHead, sentences: Sentences, standards: dict[str, Floats]) -> None:
+    """Fit the weights of context on training passages and the norms on development ones, and write everything."""
+    taught = [one for one in sentences.passages if one[0].part == "train" and one[0].corpus != texts.TRANSLATIONS]
+    taught = Random(0).sample(taught, min(len(taught), _CONTEXT_PASSAGES))
+    context = ordering.context_weights(
+        [ordering.Orders(model, sentences, one, members[:14]) for one, members in taught]
+    )
+    weights = {name: value.numpy() for name, value in model.state_dict().items()}
+    save_file(weights | standards | {"context": context}, WEIGHTS)
+
+    unseen = [ordering.Orders(model, sentences, *one) for one in sentences.passages if one[0].part == "dev"]
+    norms = {}
+    for language in ("ru", "en"):
+        files = {corpus.file for corpus in texts.CORPORA if corpus.language == language and corpus.edited}
+        edited = [one for one in unseen if one.passage.corpus in files]
+        norms[language] = asdict(ordering.norm(edited, context))
+        print(f"Norms for {language} come from {len(edited)} passages")
+    NORMS.write_text(json.dumps(norms, indent=2) + "\n", encoding="utf-8")
+    ordering.report(unseen, context)
 
 
 def load(data: Path, work: Path, scale: float) -> tuple[Sentences, dict[str, Floats]]:
@@ -72,40 +89,6 @@ def report_paper_task(model: PairHead, sentences: Sentences, train: list[pairs.P
         print(
             f"  {name}: MSE {np.square(guess - test_wanted).mean():.3f}, MAE {np.abs(guess - test_wanted).mean():.3f}"
         )
-
-
-def report_ordering(model: PairHead, sentences: Sentences) -> None:
-    rng = np.random.default_rng(0)
-    wins = defaultdict(list)
-    for passage, members in sentences.passages:
-        if passage.part == "dev" and len(members) >= 8:
-            every = [sentences.pair(a, b) for a, b in product(members, members)]
-            scores = sigmoid(pairs.predict(model, sentences.states, every, len(every))[:, 0]).reshape(len(members), -1)
-            orders = np.array([rng.permutation(len(members)) for _ in range(100)])
-            wins[passage.corpus].append(
-                (scores.diagonal(1).sum() > scores[orders[:, :-1], orders[:, 1:]].sum(1)).mean()
-            )
-    for corpus, shares in wins.items():
-        print(f"{corpus}: {fmean(shares):.3f} of {len(shares)} development passages score above their shuffles")
-
-
-def _norm(model: PairHead, sentences: Sentences, language: str) -> Norm:
-    edited = {corpus.file for corpus in texts.CORPORA if corpus.language == language and corpus.edited}
-    scores = [
-        sigmoid(pairs.predict(model, sentences.states, [sentences.pair(*pair) for pair in pairwise(members)])[:, 0])
-        for passage, members in sentences.passages
-        if passage.part == "dev" and passage.corpus in edited
-    ]
-    within = fmean(one.var(ddof=1) for one in scores)
-    between = np.var([one.mean() for one in scores], ddof=1) - within * fmean(1 / len(one) for one in scores)
-    print(f"Norms for {language} come from {len(scores)} passages")
-    values = (
-        fmean(one.mean() for one in scores),
-        max(between, 0) ** 0.5,
-        within**0.5,
-        np.quantile(np.hstack(scores), 0.1),
-    )
-    return Norm(*(round(float(value), 4) for value in values))
 
 
 def _ranges(sentences: Sentences, part: texts.Part, language: str = "ru", *, paper: bool = False) -> list[range]:
