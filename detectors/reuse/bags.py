@@ -2,10 +2,11 @@
 
 import math
 import zlib
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +19,8 @@ from detectors.language.terms import romanised, sound
 
 # Cosines of word vectors: below the first two words are unrelated, above the second they translate each other.
 UNRELATED, SYNONYMOUS = 0.2, 0.7
+# Within a language, words of one kind are nearer than that: flute and oboe are no sign of copying.
+IN_ONE_LANGUAGE = 0.45, 0.9
 # Names and learned words sound alike across languages. Everyday words that do so are mostly a coincidence.
 EVERYDAY_RANK = 1500
 SOUND_SIMILARITY = 0.8
@@ -48,39 +51,60 @@ def _code(text: str) -> int:
     return zlib.crc32(text.encode())
 
 
+def topic_weights(sentences: Iterable[Sequence[str]]) -> dict[str, float]:
+    """The most that each of a work's recurring terms may weigh. All who write on a subject use its words."""
+    counts = Counter(chain.from_iterable(sentences))
+    size = 2 * counts.total() + 2000
+    return {key: max(1, math.log(size / (count - 2)) - 2.5) for key, count in counts.items() if count > 2}
+
+
 @dataclass(frozen=True, slots=True)
 class Bags:
     """The terms of several sentences, one after another. None is empty."""
 
+    language: str
     vectors: Floats
     weights: Floats
+    discounts: Floats
+    """What is left of each weight, given the subject of the work."""
     spellings: NDArray[np.float64]
     sounds: NDArray[np.float64]
     starts: NDArray[np.intp]
 
 
-def bags(sentences: Iterable[Sequence[str]], language: str, extra: dict[str, Floats] | None = None) -> Bags:
-    """`extra` holds vectors for terms that the dictionary lacks."""
+def bags(
+    sentences: Iterable[Sequence[str]],
+    language: str,
+    extra: Mapping[str, Floats] | None = None,
+    topic: Mapping[str, float] | None = None,
+) -> Bags:
+    """`extra` holds vectors for terms that the dictionary lacks, and `topic` comes from `topic_weights`."""
     groups = [list(dict.fromkeys(keys)) or [""] for keys in sentences]
-    keys = [key for group in groups for key in group]
+    keys = list(chain.from_iterable(groups))
     described = chain.from_iterable(map(describe, keys, repeat(language)))
     ranks, weights, spellings, sounds = np.fromiter(described, np.float64).reshape(-1, 4).T
     if language in LANGUAGES:
         vectors = lexicon(language).vectors[ranks.astype(np.intp)]
-        for at in np.flatnonzero(ranks < 0).tolist():
+        unknown = np.flatnonzero(ranks < 0)
+        vectors[unknown] = 0
+        for at in unknown.tolist() if extra else ():
             vectors[at] = extra.get(keys[at], 0) if extra else 0
     else:
         vectors = np.zeros((len(keys), DIMENSIONS), np.float32)
-    starts = np.cumsum([0, *map(len, groups[:-1])])
-    return Bags(vectors, weights.astype(np.float32), spellings, sounds, starts)
+    capped = np.minimum(weights, [topic.get(key, math.inf) for key in keys]) if topic else weights
+    starts = np.fromiter(accumulate(map(len, groups[:-1]), initial=0), np.intp)
+    discounts = (capped / weights).astype(np.float32)
+    return Bags(language, vectors, capped.astype(np.float32), discounts, spellings, sounds, starts)
 
 
 class Overlap(NamedTuple):
-    """The share of each side's weight that the other side has words for, and the weight of the lighter side."""
-
     ours: float
+    """The share of our weight that their sentence has words for."""
     theirs: float
     weight: float
+    """The weight of the lighter side."""
+    order: float
+    """The share of neighbouring terms that are neighbours on both sides."""
 
     @property
     def mutual(self) -> float:
@@ -88,14 +112,22 @@ class Overlap(NamedTuple):
 
 
 def overlaps(bag: Bags, others: Bags) -> list[Overlap]:
-    """Compare all the terms of `bag`, as one sentence, with each sentence of `others`."""
-    similar = (bag.vectors @ others.vectors.T - UNRELATED) / (SYNONYMOUS - UNRELATED)
-    similar.clip(0, 1, out=similar)
+    """Compare the one sentence of `bag` with each sentence of `others`."""
+    lowest, highest = (UNRELATED, SYNONYMOUS) if bag.language != others.language else IN_ONE_LANGUAGE
+    similar = bag.vectors @ others.vectors.T
+    similar -= lowest
+    similar /= highest - lowest
     alike = (bag.sounds[:, None] == others.sounds) & (others.sounds > 0)
-    similar[alike] = np.maximum(similar[alike], SOUND_SIMILARITY)
+    np.maximum(np.minimum(similar, 1), alike * np.float32(SOUND_SIMILARITY), out=similar)
     similar[bag.spellings[:, None] == others.spellings] = 1
-    ours = bag.weights @ np.maximum.reduceat(similar, others.starts, axis=1)
-    theirs = np.add.reduceat(others.weights * similar.max(axis=0), others.starts)
-    total, totals = bag.weights.sum(), np.add.reduceat(others.weights, others.starts)
-    shares = (ours / total).tolist(), (theirs / totals).tolist(), np.minimum(total, totals).tolist()
-    return list(map(Overlap, *shares))
+
+    best = similar.max(axis=0)
+    their_weights = others.weights * (1 - best * (1 - bag.discounts[similar.argmax(axis=0)]))
+    total, totals = bag.weights.sum(), np.add.reduceat(their_weights, others.starts)
+    ours = bag.weights @ np.maximum.reduceat(similar, others.starts, axis=1) / total
+    theirs = np.add.reduceat(their_weights * best, others.starts) / totals
+    follows = np.zeros_like(similar)
+    np.multiply(similar[:-1, :-1], similar[1:, 1:], out=follows[1:, 1:])
+    follows[:, others.starts] = 0
+    order = np.maximum.reduceat(follows, others.starts, axis=1).sum(axis=0) / (len(similar) + 1)
+    return list(map(Overlap, ours.tolist(), theirs.tolist(), np.minimum(total, totals).tolist(), order.tolist()))

@@ -21,7 +21,7 @@ SURE = 8.0
 
 @dataclass(slots=True, eq=False)
 class Link:
-    """One or two sentences of the work beside one or two of a source."""
+    """A sentence of the work, or a few, beside one or a few of a source."""
 
     here: range
     there: range

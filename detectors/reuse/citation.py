@@ -38,7 +38,9 @@ class Credit:
             reference
             for passage in passages
             for reference in inside(passage.here, document.references)
-            if document.text[slice(*reference)] in passage.candidate.source.text[slice(*_padded(passage.there))]
+            if _is_among(
+                document.text[slice(*reference)], passage.candidate.source.text[slice(*_padded(passage.there))]
+            )
         }
         references = [reference for reference in document.references if reference not in borrowed]
         self._quotations = [
@@ -109,6 +111,10 @@ def _has_reference(document: Document, quotation: Span, references: list[Span]) 
 
 def _share(span: Span, cover: list[Span]) -> float:
     return sum(part.length for part in inside(span, cover)) / max(1, span.length)
+
+
+def _is_among(reference: str, source: str) -> bool:
+    return "".join(reference.lower().split()) in "".join(source.lower().split())
 
 
 def _padded(span: Span) -> Span:

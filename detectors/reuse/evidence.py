@@ -25,7 +25,7 @@ _NUMBER = re.compile(r"\d+")
 def word_features(overlap: Overlap) -> list[float]:
     # Likeness above or below chance tells more the more the sentences say.
     size = min(max(overlap.weight, TELLING_WEIGHT), 120)
-    return [1, min(overlap.ours, overlap.theirs), (overlap.mutual - CHANCE_OVERLAP) * math.sqrt(size)]
+    return [1, min(overlap.ours, overlap.theirs), (overlap.mutual - CHANCE_OVERLAP) * math.sqrt(size), overlap.order]
 
 
 def meaning_features(overlap: Overlap, cosine: float, ours: str, theirs: str) -> list[float]:

@@ -25,7 +25,7 @@ def word_hashes(words: Sequence[str]) -> Hashes:
 def shingles(hashes: Hashes, length: int) -> Hashes:
     """A hash for the `length` words from each position. A sum is the same in any order, as if they were sorted."""
     totals = np.concatenate([np.zeros(1, np.uint64), np.cumsum(hashes, dtype=np.uint64)])
-    return totals[length:] - totals[:-length]
+    return np.asarray(totals[length:] - totals[:-length], np.uint64)
 
 
 def fingerprints(hashes: Hashes) -> tuple[NDArray[np.intp], str]:

@@ -6,7 +6,7 @@ from functools import lru_cache
 from detectors.inference.arrays import Floats
 from detectors.language.data import LANGUAGES
 from detectors.language.lexicon import lexicon
-from detectors.reuse.bags import Bags, Overlap, bags, overlaps
+from detectors.reuse.bags import Bags, Overlap, bags, overlaps, topic_weights
 from detectors.reuse.chains import MOST_SKIPPED_HERE, Link
 from detectors.reuse.evidence import TELLING_WEIGHT, log_odds, word_features
 from detectors.reuse.keys import terms_of
@@ -18,8 +18,10 @@ LINKS_A_SENTENCE = 2
 # Log-odds from words alone: worth following further, and worth joining with a neighbour.
 PROMISING = -2.0
 JOINABLE = -2.5
-MOSTLY_COVERED = 0.6
-JOINING_GAIN = 0.04
+MOSTLY_COVERED = 0.55
+WELL_COVERED = 0.75
+MOST_JOINED = 4
+JOINING_GAIN = 0.03
 # Encoding a word costs a fifth of a sentence, so a text of mostly unknown words has only some of them encoded.
 WORDS_PER_ENCODED_TERM = 60
 FEWEST_ENCODED_TERMS = 40
@@ -34,6 +36,7 @@ class WorkTerms:
             terms_of(words, unit.language).split() for unit, words in zip(work.units, work.meant_words, strict=True)
         ]
         self.extra: dict[str, dict[str, Floats]] = {}
+        self._topic = topic_weights(self.keys)
         self.bag = lru_cache(maxsize=1000)(self._bag)
 
     def encode_unknown(self, source_languages: Iterable[str]) -> None:
@@ -56,7 +59,7 @@ class WorkTerms:
 
     def _bag(self, here: range) -> Bags:
         language = self.work.units[here.start].language
-        return bags([[key for at in here for key in self.keys[at]]], language, self.extra.get(language))
+        return bags([[key for at in here for key in self.keys[at]]], language, self.extra.get(language), self._topic)
 
 
 def odds_by_words(overlap: Overlap, translated: bool) -> float:
@@ -98,16 +101,19 @@ class Linker:
         return list(chosen)
 
     def _joined(self, link: Link) -> Iterator[Link]:
-        """Where a translator split or joined sentences, two on one side cover the other side better than one."""
+        """Where sentences were split, joined or mixed, several together cover the other side better than one."""
         units = self._terms.work.units
-        wider = []
-        if link.overlap.ours < 0.8:
-            wider += self._compare(link.here, list(_widened(link.there, len(self._source.units))))
-        if link.overlap.theirs < 0.8:
-            for here in _widened(link.here, len(units)):
-                if units[here[0]].language == units[here[-1]].language:
-                    wider += self._compare(here, [link.there])
-        return (other for other in wider if other.overlap.mutual > link.overlap.mutual + JOINING_GAIN)
+        while min(link.overlap.ours, link.overlap.theirs) < WELL_COVERED:
+            theres = list(_widened(link.there, len(self._source.units)))
+            wider = self._compare(link.here, theres) if link.overlap.ours < WELL_COVERED else []
+            if link.overlap.theirs < WELL_COVERED:
+                for here in _widened(link.here, len(units)):
+                    if units[here[0]].language == units[here[-1]].language:
+                        wider += self._compare(here, [link.there] if link.translated else [link.there, *theres])
+            best = max(wider, key=lambda other: other.overlap.mutual, default=link)
+            if best.overlap.mutual < link.overlap.mutual + JOINING_GAIN:
+                return
+            yield (link := best)
 
     def _compare(self, here: range, theres: Sequence[range]) -> list[Link]:
         if new := [there for there in theres if (here, there) not in self._links]:
@@ -130,6 +136,8 @@ class Linker:
 
 
 def _widened(units: range, count: int) -> Iterator[range]:
+    if len(units) == MOST_JOINED:
+        return
     if units.start > 0:
         yield range(units.start - 1, units.stop)
     if units.stop < count:

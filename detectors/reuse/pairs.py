@@ -19,7 +19,9 @@ def pair_margins(pairs: Sequence[tuple[str, str]]) -> list[float]:
         work, source = Work(from_text(ours)), Text.of_source(theirs)
         terms, whole = WorkTerms(work), range(len(work.units))
         terms.encode_unknown([source.language])
-        (overlap,) = overlaps(terms.bag(whole), bags([terms_of(source.words, source.language).split()], source.language))
+        (overlap,) = overlaps(
+            terms.bag(whole), bags([terms_of(source.words, source.language).split()], source.language)
+        )
         translated = work.language != source.language
         links.append(Link(whole, range(len(source.units)), overlap, translated, odds_by_words(overlap, translated)))
         texts.append(([work.meant_text(at) for at in whole], [unit.text for unit in source.units]))

@@ -6,8 +6,11 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from detectors.language.data import STOP_WORDS
+from detectors.language.folding import folded_text
+from detectors.language.words import TOKEN
 from detectors.reuse.chains import Chain, Link
 from detectors.reuse.findings import Kind
+from detectors.reuse.keys import terms_of
 from detectors.reuse.search import Candidate
 from detectors.reuse.verbatim import Run
 from detectors.reuse.work import Work
@@ -17,8 +20,10 @@ FEWEST_COPIED_WORDS = 10
 FEWEST_CONTENT_WORDS = 5
 SHORTEST_REMAINDER = 50
 # Characters that may lie between two pieces of one passage, in the work and in the source.
-WIDEST_GAP_HERE = 40
-WIDEST_GAP_THERE = 400
+SCRAP = 40
+WIDEST_GAP_HERE = 400
+BRIDGING_SHARE = 0.33
+WIDEST_GAP_THERE: dict[Kind, int] = {"verbatim": 500, "translation": 1000, "paraphrase": 3000}
 VERBATIM_SHARE = 0.8
 
 
@@ -79,10 +84,15 @@ def passages(work: Work, candidate: Candidate) -> Iterator[Passage]:
     there = Span(0, 0)
     for piece in sorted(set(pieces)):
         apart = max(piece.there.start - there.end, there.start - piece.there.end)
-        if merged and piece.here.start - merged.here.end <= WIDEST_GAP_HERE and apart <= WIDEST_GAP_THERE:
+        both = Span(min(there.start, piece.there.start), max(there.end, piece.there.end))
+        if (
+            merged
+            and apart <= max(WIDEST_GAP_THERE[near.kind] for near in (piece, *merged.pieces[-2:]))
+            and _may_bridge(work, candidate, Span(merged.here.end, piece.here.start), both)
+        ):
             merged.pieces.append(piece)
             merged.here = Span(merged.here.start, max(merged.here.end, piece.here.end))
-            there = Span(min(there.start, piece.there.start), max(there.end, piece.there.end))
+            there = both
         else:
             if merged:
                 yield merged
@@ -110,6 +120,19 @@ def attribute(found: Iterable[Passage], barred: Sequence[Span]) -> list[Passage]
                 winners[part] = passage.part(part)
                 insort(taken, part)
     return [winners[span] for span in sorted(winners)]
+
+
+def _may_bridge(work: Work, candidate: Candidate, gap: Span, there: Span) -> bool:
+    """Whether the text between two pieces is a scrap, or is made of the words that the source has there."""
+    if gap.length <= SCRAP or gap.length > WIDEST_GAP_HERE:
+        return gap.length <= SCRAP
+    language = work.units[work.unit_at(gap.start)].language
+    nearby = candidate.text.content[max(0, there.start - gap.length, there.end - 3000) : there.end + gap.length]
+    ours, theirs = (
+        set(terms_of(TOKEN.findall(folded_text(text).lower()), language).split())
+        for text in (work.content[gap.start : gap.end], nearby)
+    )
+    return len(ours & theirs) >= BRIDGING_SHARE * len(ours)
 
 
 def _stands_alone(work: Work, run: Run) -> bool:

@@ -129,7 +129,8 @@ class Search:
 def _is_promising(seeds: list[Seed]) -> bool:
     ordered = sorted(seeds)
     return any(seed.odds > SEED for seed in seeds) or any(
-        0 < second.sentence - first.sentence <= SUPPORT_SENTENCES and 0 < second.source_offset - first.source_offset < 1500
+        0 < second.sentence - first.sentence <= SUPPORT_SENTENCES
+        and 0 < second.source_offset - first.source_offset < 1500
         for at, first in enumerate(ordered)
         for second in ordered[at + 1 : at + 1 + SEEDS_A_SENTENCE * SUPPORT_SENTENCES]
     )

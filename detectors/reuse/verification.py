@@ -21,6 +21,8 @@ STILL_IN_DOUBT = (-5.0, 4.0)
 BELIEVED = 2.5
 KNOWN_SOURCE_BONUS = 1.5
 """A source that has surely been used once is likelier to have been used again."""
+SAME_LANGUAGE_CAUTION = 2.0
+"""Two people who write on one subject in one language often say the same thing in much the same words."""
 SURELY_USED = 8.0
 OUTCLASSED = 5.0
 
@@ -50,7 +52,12 @@ class Verifier:
         used = {c for c, links in trusted.items() if self._chains(links, SURELY_USED)}
         self._verify([draft for draft in drafts[first:] if draft.candidate in used], trusted)
         for candidate, links in trusted.items():
-            candidate.chains = self._chains(links, BELIEVED - KNOWN_SOURCE_BONUS * (candidate in used))
+            least = BELIEVED - KNOWN_SOURCE_BONUS * (candidate in used)
+            candidate.chains = [
+                chain
+                for chain in self._chains(links, least)
+                if chain.links[0].translated or chain.odds >= least + SAME_LANGUAGE_CAUTION
+            ]
 
     def _chains(self, links: set[Link], least: float) -> list[Chain]:
         if self._stages.neighbours:
@@ -96,7 +103,9 @@ class Verifier:
                 ([self._work.meant_text(at) for at in link.here], [candidate.text.units[at].text for at in link.there])
                 for candidate, link in batch
             ]
-            weigh([link for _, link in batch], texts, self._stages.classifier and classifier.WEIGHTS.exists())  # TEMPORARY
+            weigh(
+                [link for _, link in batch], texts, self._stages.classifier and classifier.WEIGHTS.exists()
+            )  # TEMPORARY
 
 
 def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], use_classifier: bool = True) -> None:
@@ -107,7 +116,7 @@ def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], u
         ours, theirs = [known[text] for text in our_texts], [known[text] for text in their_texts]
         features = meaning_features(link.overlap, cosine(ours, theirs), " ".join(our_texts), " ".join(their_texts))
         link.odds, link.verified = log_odds("meaning", link.translated, link.overlap, features), True
-        if use_classifier and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
+        if use_classifier and len(ours) + len(theirs) <= 3 and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
             doubtful[link] = classifier.Pair(ours, theirs, link.odds)
     for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):
         link.odds = odds

@@ -10,13 +10,15 @@ from typing import NamedTuple
 from detectors.language.folding import folded_text
 from detectors.language.sentences import split
 from detectors.language.words import TOKEN
-from detectors.reuse.bags import Bags, Overlap, bags, overlaps
+from detectors.reuse.bags import Bags, Overlap, bags, overlaps, topic_weights
 from detectors.reuse.index import open_index
 from detectors.reuse.index.base import Scope
 from detectors.reuse.indexing import add_sources
 from detectors.reuse.keys import terms_of
 from detectors.reuse.retrieval import Planner
-from training.corpus import rows
+from detectors.reuse.texts import Text
+from detectors.spans import Span
+from training.corpus import held_out, rows
 
 FEWEST_WORDS = 7
 LOOSENED_SHARE = 0.3
@@ -50,6 +52,7 @@ class Example(NamedTuple):
     related: bool
     group: str
     """The document that it comes from, by which examples are held out."""
+    topic: dict[str, float] | None = None
 
     @property
     def translated(self) -> bool:
@@ -57,7 +60,7 @@ class Example(NamedTuple):
 
     @property
     def overlap(self) -> Overlap:
-        return overlaps(self.ours.bag, self.theirs.bag)[0]
+        return overlaps(bags([self.ours.keys], self.ours.language, topic=self.topic), self.theirs.bag)[0]
 
 
 def examples(data: Path) -> list[Example]:
@@ -65,7 +68,7 @@ def examples(data: Path) -> list[Example]:
     related = [*_translations(data, rng), *_paraphrases(data, rng)]
     related = [e for e in related if min(len(e.ours.text.split()), len(e.theirs.text.split())) >= FEWEST_WORDS]
     loosened = [_loosened(e, rng.choice(related), rng) for e in related if rng.random() < LOOSENED_SHARE / 2]
-    return [*related, *filter(None, loosened), *_neighbours(related), *_mined(data, related, rng)]
+    return [*related, *filter(None, loosened), *_neighbours(related), *_mined(data, related, rng), *pan_examples(data)]
 
 
 def _translations(data: Path, rng: random.Random) -> Iterator[Example]:
@@ -149,6 +152,37 @@ def _mined(data: Path, related: list[Example], rng: random.Random) -> Iterator[E
                 overlap, hit = max(zip(compared, hits, strict=True), key=lambda found: found[0].mutual)
                 if overlap.mutual < SURELY_RELATED:
                     yield Example(side, Side(folded_text(texts[hit.source][hit.start : hit.end]), target), False, group)
+
+
+def is_pan_test(suspicious: str) -> bool:
+    """PAN's pairs share their suspicious documents, so it is those that are held out."""
+    return held_out(suspicious[:300], 0.5)
+
+
+def pan_examples(data: Path) -> Iterator[Example]:
+    """Obfuscated sentences, and the likest of those that were written independently on the same subject."""
+    rng = random.Random(0)
+    for kind in ("random_obfuscation", "translation_obfuscation"):
+        pairs = [row for row in rows(data, f"reuse/cases_pan13_{kind}") if not is_pan_test(row["suspicious"])]
+        for row in rng.sample(pairs, 220):
+            work, source = Text.of_source(row["suspicious"]), Text.of_source(row["source"])
+            ours, theirs = ([Side(unit.text, "en") for unit in text.units] for text in (work, source))
+            keys, their_bags = [side.keys for side in ours], bags([side.keys for side in theirs], "en")
+            topic = topic_weights(keys)
+            cases = [Span(case["this_offset"], case["this_offset"] + case["this_length"]) for case in row["cases"]]
+            found: dict[bool, list[tuple[float, Example]]] = {True: [], False: []}
+            for side, own_keys, span in zip(ours, keys, work.spans, strict=True):
+                if theirs and len(own_keys) >= 5:
+                    compared = overlaps(bags([own_keys], "en", topic=topic), their_bags)
+                    likeness, best = max(zip((overlap.mutual for overlap in compared), theirs, strict=True))
+                    related = any(case.overlap(span) for case in cases)
+                    own_topic = {key: topic[key] for key in own_keys if key in topic}
+                    if likeness > 0.25 if related else likeness < SURELY_RELATED:
+                        found[related].append(
+                            (likeness, Example(side, best, related, row["suspicious"][:200], own_topic))
+                        )
+            yield from (example for _, example in rng.sample(found[True], min(2, len(found[True]))))
+            yield from (example for _, example in sorted(found[False], key=lambda entry: -entry[0])[:3])
 
 
 def _sentences(text: str) -> list[str]:
