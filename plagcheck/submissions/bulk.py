@@ -2,13 +2,10 @@
 
 import hashlib
 import mimetypes
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from itertools import permutations
 from pathlib import PurePosixPath
 from typing import Any
 from zipfile import ZipFile, ZipInfo
@@ -23,18 +20,13 @@ from detectors.errors import Refused
 from plagcheck.courses.models import Assignment
 from plagcheck.courses.services import ensure_active, ensure_teaches
 from plagcheck.errors import Rejected
-from plagcheck.submissions import attempts
+from plagcheck.submissions import attempts, problems
+from plagcheck.submissions.exports import Bundle, ClassList, Packed, bundles
 from plagcheck.submissions.models import Submission
 from plagcheck.submissions.services import submit
 from plagcheck.users.models import User
 
 MAX_FILES = 5000
-# Full Name_4711_assignsubmission_file_essay.docx, or the same up to "file" as a folder.
-MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]+)_(?P<id>\d+)_assignsubmission_[a-z]+[_/]*(?P<file>.+)")
-# surnamename_LATE_4711_815_essay.docx; a typed answer ends in _4711_text.html.
-CANVAS = re.compile(
-    r"(?:^|/)(?P<name>[^\W_A-Z]*)_(?P<late>(?:LATE|late)_)?(?P<id>\d+)_(?:\d+_|(?=text\.html$))(?P<file>[^/]+)$"
-)
 
 
 @dataclass
@@ -47,42 +39,6 @@ class BulkResult:
     skipped: list[tuple[str, str]] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class Packed:
-    member: ZipInfo
-    file_name: str
-    late: bool = False
-
-
-@dataclass
-class Bundle:
-    """The files of one author, which together are one attempt."""
-
-    student: User | None
-    name: str
-    files: list[Packed]
-
-
-def _squashed(name: str) -> str:
-    return "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if char.isalnum())
-
-
-class ClassList:
-    """Finds a student by username, e-mail, or name in any order of its words."""
-
-    def __init__(self, students: Iterable[User]) -> None:
-        self._students: dict[str, set[User]] = defaultdict(set)
-        for student in students:
-            words = student.name.split()[:5]
-            names = ["".join(order) for size in range(min(2, len(words)), 6) for order in permutations(words, size)]
-            for name in (student.username, student.email, *names):
-                self._students[_squashed(name)].add(student)
-
-    def find(self, name: str) -> User | None:
-        found = self._students.get(_squashed(name) or "?", set())
-        return next(iter(found)) if len(found) == 1 else None
-
-
 def submit_archive(actor: User, assignment: Assignment, upload: "File[Any]") -> BulkResult:
     """Sending the same archive again adds only what is new, so an interrupted upload can simply be repeated."""
     ensure_teaches(actor, assignment.course)
@@ -90,7 +46,7 @@ def submit_archive(actor: User, assignment: Assignment, upload: "File[Any]") -> 
     result = BulkResult()
     archive, members = _open(upload)
     with archive:
-        for bundle in _bundles(members, ClassList(assignment.course.students.all())):
+        for bundle in bundles(members, ClassList(assignment.course.students.all()), assignment.max_authors):
             _submit_bundle(actor, assignment, archive, bundle, result)
     return result
 
@@ -122,43 +78,20 @@ def _open(upload: "File[Any]") -> tuple[ZipFile, dict[ZipInfo, PurePosixPath]]:
     return archive, members
 
 
-def _bundles(members: dict[ZipInfo, PurePosixPath], students: ClassList) -> list[Bundle]:
-    exported: dict[str, dict[str, list[Packed]]] = defaultdict(lambda: defaultdict(list))
-    by_student: dict[User, list[Packed]] = defaultdict(list)
-    bundles = []
-    # A hand-made name such as "essay_2027_01_final.docx" looks like Canvas's, which names every file that way.
-    layout = CANVAS if all(CANVAS.search(str(path)) for path in members.values()) else MOODLE
-    for member, path in members.items():
-        if found := layout.search(str(path)):
-            packed = Packed(member, found["file"], late=bool(found.groupdict().get("late")))
-            exported[found["name"]][found["id"]].append(packed)
-        elif student := next(filter(None, map(students.find, (path.stem, *reversed(path.parent.parts)))), None):
-            by_student[student].append(Packed(member, path.name))
-        else:
-            # Files with no known author stay apart: taken as one author's, they would never be compared.
-            bundles.append(Bundle(None, "", [Packed(member, str(path))]))
-    for name, by_id in exported.items():
-        for lms_id, files in by_id.items():
-            if len(by_id) > 1 or not name:  # Namesakes: the name does not say whose work is whose.
-                bundles.append(Bundle(None, f"{name} ({lms_id})".strip(), files))
-            else:
-                # With groups, Moodle puts "Group name-" first.
-                bundles.append(Bundle(students.find(name) or students.find(name.partition("-")[2]), name, files))
-    return bundles + [Bundle(student, student.name, files) for student, files in by_student.items()]
-
-
 def _submit_bundle(actor: User, assignment: Assignment, archive: ZipFile, bundle: Bundle, result: BulkResult) -> None:
     from plagcheck.sources.bulk.files import read_member
 
-    authors = [bundle.student] if bundle.student else []
+    authors = bundle.students
     checksums = {}
     for packed in bundle.files:
         with _skipping(packed, result):
             if (mimetypes.guess_type(packed.file_name)[0] or "").startswith(("image/", "audio/", "video/")):
                 raise Rejected("unsupported_format", _("Pictures, sound and video are not checked."))
+            if packed.is_link:
+                raise Rejected("unsupported_format", _("This is only a link. The page behind it is not checked."))
             checksums[packed] = hashlib.sha256(read_member(archive, packed.member)).hexdigest()
-    if bundle.student:
-        _adopt(assignment, bundle, bundle.student, set(checksums.values()))
+    if authors:
+        _adopt(assignment, bundle, set(checksums.values()))
     if authors or bundle.name:
         earlier = attempts.works_by(assignment, authors, bundle.name)
     else:
@@ -190,17 +123,17 @@ def _submit_bundle(actor: User, assignment: Assignment, archive: ZipFile, bundle
 
 
 @transaction.atomic
-def _adopt(assignment: Assignment, bundle: Bundle, student: User, checksums: set[str]) -> None:
+def _adopt(assignment: Assignment, bundle: Bundle, checksums: set[str]) -> None:
     """Gives a student the works that came before they were enrolled, which would otherwise match their own."""
     paths = [str(_path(packed.member)) for packed in bundle.files]
     theirs = Q(assignment=assignment, author_name="", title__in=paths, sha256__in=checksums)
     if bundle.name:
         theirs |= Q(assignment__course=assignment.course, author_name=bundle.name)
     for work in Submission.objects.filter(theirs, authors=None).select_related("assignment"):
-        work.authors.add(student)
+        work.authors.add(*bundle.students)
         work.author_name = ""
         work.save(update_fields=["author_name"])
-        attempts.refresh_current(work.assignment or assignment, [student])
+        attempts.refresh_current(work.assignment or assignment, bundle.students)
 
 
 def _same_attempt(earlier: list[Submission], checksums: set[str]) -> list[Submission]:
@@ -219,5 +152,7 @@ def _same_attempt(earlier: list[Submission], checksums: set[str]) -> list[Submis
 def _skipping(packed: Packed, result: BulkResult) -> Iterator[None]:
     try:
         yield
-    except (Refused, Rejected) as refusal:
+    except Refused as refusal:
+        result.skipped.append((packed.member.filename, problems.refusal(refusal.code, refusal.message)))
+    except Rejected as refusal:
         result.skipped.append((packed.member.filename, refusal.message))

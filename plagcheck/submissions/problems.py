@@ -3,6 +3,7 @@
 from typing import get_args
 
 from django.utils import translation
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from detectors.errors import RefusalCode
@@ -29,6 +30,21 @@ ADVICE = {
         "you need not upload again."
     ),
 }
+IN_BRIEF = {
+    "unsupported_format": _("This kind of file is not supported."),
+    "password_protected": _("The file is protected by a password."),
+    "corrupt_file": _("The file is damaged."),
+    "no_text": _("No text could be read."),
+    "too_large": _("The file is too large."),
+}
+
+
+def refusal(code: str, message: str) -> str:
+    """Readers word their refusals in English. One with no translation gets its gist in the user's language first."""
+    translated = gettext(message)
+    if translated != message or translation.get_language() == "en" or code not in IN_BRIEF:
+        return translated
+    return f"{IN_BRIEF[code]} ({message})"
 
 
 def in_english(code: str) -> str:

@@ -52,6 +52,45 @@ def test_canvas_late_marks_and_typed_answers(cast):
     assert Submission.objects.get(late=True).file_name == "text.html"
 
 
+def test_a_link_among_canvas_files_is_skipped_and_spoils_nothing(cast):
+    result = upload(cast, packed("studentfirst_11_link.html", "studentsecond_12_77_link.html"))
+    assert owners() == [("link.html", "classmate")]
+    assert [name for name, _reason in result.skipped] == ["studentfirst_11_link.html"]
+
+
+@pytest.mark.parametrize(
+    ("prefix", "author"),
+    [
+        ("anon_Ab3xZ_{n}_", "(anon_Ab3xZ)"),
+        ("LATE_anon_12345_{n}_", "(anon_12345)"),
+        ("team_a_11_{n}_", "team_a"),
+        ("Team A_7_assignsubmission_file/", "Team A"),
+        ("Default group_assignsubmission_file/", "Default group"),
+        ("ИВТ-21-First Student_11_assignsubmission_file_/", "student"),
+    ],
+)
+def test_anonymous_and_team_exports_keep_an_authors_files_together(cast, prefix, author):
+    upload(cast, packed(prefix.format(n=1) + "1_2_a.txt", prefix.format(n=2) + "b.txt"))
+    assert owners() == [("1_2_a.txt", author), ("b.txt", author)]
+
+
+def test_typed_names_that_look_like_canvas_are_not_taken_for_one_author(cast):
+    result = upload(cast, packed("essay_2027_01_first.txt", "essay_2027_01_second.txt"))
+    assert [work.by_same_authors().count() for work in result.works] == [0, 0]
+
+
+@pytest.mark.parametrize(
+    ("groups", "max_authors", "authors"),
+    [(("CS-21", "CS-21"), 2, [2]), (("CS-21", "CS-21"), 1, [0]), (("CS-21", "CS-22"), 2, [1, 1])],
+)
+def test_a_teams_work_that_moodle_repeats_for_each_member_is_one_work(cast, groups, max_authors, authors):
+    change(cast.assignment, max_authors=max_authors)
+    members = zip(groups, ("First Student_11", "Second Student_12"), strict=True)
+    archive = packed(*(f"{group}-{who}_assignsubmission_file_/a.txt" for group, who in members), content="Ours")
+    assert [work.authors.count() for work in upload(cast, archive).works] == authors
+    assert upload(cast, archive).works == []
+
+
 def test_an_authors_files_are_one_attempt_and_a_new_export_adds_only_what_changed(cast):
     names = [f"First Student_11_assignsubmission_file_/{name}" for name in ("essay.txt", "appendix.txt")]
     upload(cast, packed(*names))
