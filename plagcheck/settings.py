@@ -164,6 +164,7 @@ SWEEPERS = [
     "plagcheck.submissions.queue.beat",
     "plagcheck.submissions.queue.sweep",
     "plagcheck.submissions.retention.sweep",
+    "plagcheck.submissions.files.sweep",
     "plagcheck.sources.tasks.recover",
     "plagcheck.api.webhooks.send_due",
 ]

@@ -1,8 +1,6 @@
 """Carries an `Import` forward, a batch at a time."""
 
-import uuid
 from collections.abc import Iterator
-from functools import partial
 from time import monotonic
 from typing import IO, Any
 
@@ -16,6 +14,7 @@ from plagcheck.sources import index, storing
 from plagcheck.sources.bulk import files
 from plagcheck.sources.bulk.entries import Loaded
 from plagcheck.sources.models import Collection, Import, Source
+from plagcheck.submissions import files as stored_files
 
 PROBLEMS_KEPT = 50
 
@@ -52,9 +51,7 @@ class Reader:
 
 def stored_upload(collection: Collection, upload: "File[Any]", name: str, variety: str) -> Import:
     """Not saved yet, so that the copying holds no lock on the database."""
-    job = Import(collection=collection, name=name, variety=variety)
-    job.file.save(f"imports/{uuid.uuid4().hex}", upload, save=False)
-    return job
+    return Import(collection=collection, name=name, variety=variety, file=stored_files.store("imports", upload))
 
 
 def advance(job: Import, reader: Reader, characters: int, seconds: float) -> list[tuple[str, Refused]]:
@@ -99,8 +96,7 @@ def finish(job: Import, cause: Refused | None = None) -> None:
 
 
 def discard_file(job: Import) -> None:
-    if job.file.name:
-        transaction.on_commit(partial(job.file.storage.delete, job.file.name), robust=True)
+    stored_files.discard(job.file.name or "")
 
 
 def _problem(name: str, refusal: Refused) -> dict[str, str]:

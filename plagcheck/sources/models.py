@@ -5,9 +5,10 @@ from django.conf.locale import LANG_INFO
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils.translation import get_language_info, gettext
+from django.utils.translation import get_language_info
 from django.utils.translation import gettext_lazy as _
 
+from plagcheck.submissions.problems import refusal
 from plagcheck.users.models import User
 
 
@@ -165,8 +166,7 @@ class Import(models.Model):
 
     @property
     def explained_problems(self) -> list[dict[str, str]]:
-        """Messages are stored in English; those that have a translation are shown in the reader's language."""
-        return [problem | {"message": gettext(problem["message"])} for problem in self.problems]
+        return [problem | {"message": refusal(problem["code"], problem["message"])} for problem in self.problems]
 
 
 class Chore(models.Model):

@@ -19,6 +19,7 @@ from plagcheck.sources.bulk.entries import Details
 from plagcheck.sources.index import index_problem, rebuild_index
 from plagcheck.sources.library import forget_work, keep_work, library_for
 from plagcheck.sources.models import Collection, Import, Source
+from plagcheck.submissions import files
 from plagcheck.users.models import User
 
 __all__ = ["forget_work", "index_problem", "keep_work", "library_for", "rebuild_index"]
@@ -108,6 +109,8 @@ def upload(actor: User, collection: Collection, uploads: Sequence["File[Any]"], 
         for each in uploads:
             jobs.append(importing.stored_upload(collection, each, Details.of(each.name).name, variety))
         with transaction.atomic():
+            for job in jobs:
+                files.claim(job.file.name or "")
             Import.objects.bulk_create(jobs)
             record(actor, "collection.uploaded", collection, files=len(jobs))
             tasks.wake()

@@ -1,5 +1,4 @@
 import secrets
-import uuid
 
 from django.conf import settings
 from django.db import models
@@ -15,11 +14,6 @@ RECEIPT_ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"  # No characters that are re
 
 def new_receipt() -> str:
     return "-".join("".join(secrets.choice(RECEIPT_ALPHABET) for _letter in range(4)) for _group in range(3))
-
-
-def generated_name(submission: "Submission", file_name: str) -> str:
-    name = uuid.uuid4().hex
-    return f"works/{name[:2]}/{name}"
 
 
 class Status(models.TextChoices):
@@ -45,7 +39,7 @@ class Submission(models.Model):
     author_name = models.CharField(max_length=200, blank=True, db_index=True)  # For an author with no account.
     title = models.CharField(max_length=255)
     file_name = models.CharField(max_length=255)
-    file = models.FileField(upload_to=generated_name)
+    file = models.FileField()
     size = models.PositiveBigIntegerField(default=0)
     sha256 = models.CharField(max_length=64, blank=True)
     receipt = models.CharField(max_length=14, unique=True, default=new_receipt)
@@ -105,6 +99,16 @@ class Submission(models.Model):
                 named = in_course.filter(author_name__in=self.authors.exclude(name="").values("name"))
             same |= Q(pk__in=named.values("pk"))
         return Submission.objects.filter(same).exclude(pk=self.pk)
+
+
+class LooseFile(models.Model):
+    """A stored file that no other row names: its upload is under way, or its row has just been deleted."""
+
+    name = models.CharField(max_length=100, primary_key=True)
+    delete_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class WorkerHeartbeat(models.Model):

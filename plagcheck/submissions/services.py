@@ -5,7 +5,6 @@ import logging
 import unicodedata
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from django.conf import settings
@@ -21,7 +20,7 @@ from plagcheck import policy
 from plagcheck.audit.services import record
 from plagcheck.courses.models import Assignment
 from plagcheck.errors import Rejected
-from plagcheck.submissions import attempts, queue
+from plagcheck.submissions import attempts, files, queue
 from plagcheck.submissions.models import Submission
 from plagcheck.users.models import User
 
@@ -72,12 +71,13 @@ def submit(
     _admit(actor, work, collections, authors)  # Before the file is copied, and again under the lock.
     try:
         try:
-            work.file.save(name, upload, save=False)
+            work.file = stored = files.store("works", upload)
             with transaction.atomic():
                 _lock(actor, assignment)
                 if repeated := _sent_before(work):
-                    work.file.delete(save=False)
+                    files.discard(stored)
                     return repeated, False
+                files.claim(stored)
                 _accept(actor, work, collections, _admit(actor, work, collections, authors), beside)
         except Exception:
             work.file.delete(save=False)
@@ -233,4 +233,4 @@ def purge(actor: User | None, works: "Iterable[Submission] | QuerySet[Submission
             Submission.objects.filter(pk=work.pk).delete()
             if work.assignment:
                 attempts.refresh_current(work.assignment, authors, work.author_name)
-            transaction.on_commit(partial(work.file.storage.delete, work.file.name or ""), robust=True)
+            files.discard(work.file.name or "")

@@ -18,6 +18,13 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="LooseFile",
+            fields=[
+                ("name", models.CharField(max_length=100, primary_key=True, serialize=False)),
+                ("delete_at", models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="WorkerHeartbeat",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -33,7 +40,7 @@ class Migration(migrations.Migration):
                 ("author_name", models.CharField(blank=True, db_index=True, max_length=200)),
                 ("title", models.CharField(max_length=255)),
                 ("file_name", models.CharField(max_length=255)),
-                ("file", models.FileField(upload_to=plagcheck.submissions.models.generated_name)),
+                ("file", models.FileField(upload_to="")),
                 ("size", models.PositiveBigIntegerField(default=0)),
                 ("sha256", models.CharField(blank=True, max_length=64)),
                 (
