@@ -1,6 +1,7 @@
 """Under blind marking, the work's own text must not name its authors either."""
 
 import re
+from functools import partial
 from itertools import permutations
 
 from detectors.spans import Span, inside, union
@@ -13,7 +14,7 @@ _LETTERS = r"[^\W\d_]+"
 
 def blinded(report: Json, submission: Submission) -> Json:
     """Masks the title page, and the authors' names elsewhere, character for character so that offsets hold."""
-    names = _names_pattern(submission)
+    names = names_of(submission)
     text = report["text"]
     title_page = [Span(one["start"], one["end"]) for one in report.get("blocks", ()) if one["kind"] == "title_page"]
     hidden = union([*title_page, *(Span(*found.span()) for found in names.finditer(text))])
@@ -22,9 +23,7 @@ def blinded(report: Json, submission: Submission) -> Json:
         parts += [text[done:start], _mask(text[start:end])]
         done = end
 
-    def unnamed(words: str) -> str:
-        return names.sub(lambda found: _mask(found[0]), words)
-
+    unnamed = partial(without, names)
     result = report | {"text": "".join(parts) + text[done:]}
     result["flags"] = [flag | {"detail": unnamed(flag.get("detail") or "")} for flag in report.get("flags", ())]
     for detector in ("generated", "coherence"):
@@ -48,11 +47,15 @@ def blinded(report: Json, submission: Submission) -> Json:
     return result
 
 
+def without(names: re.Pattern[str], words: str) -> str:
+    return names.sub(lambda found: _mask(found[0]), words)
+
+
 def _mask(words: str) -> str:
     return re.sub(r"\S", MASK, words)
 
 
-def _names_pattern(submission: Submission) -> re.Pattern[str]:
+def names_of(submission: Submission) -> re.Pattern[str]:
     """Two or three parts of a name in any order, or one beside initials. One word alone may be an ordinary word."""
     forms = []
     for name in [submission.author_name, *(author.name for author in submission.authors.all())]:

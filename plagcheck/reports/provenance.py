@@ -1,11 +1,13 @@
 """What a viewer may know of each source of a report, and of the later works that share its text."""
 
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
 from django.utils.translation import gettext as _
 
 from plagcheck import policy
+from plagcheck.reports.blinding import names_of, without
 from plagcheck.reports.models import Overlap
 from plagcheck.reports.stored import Json, holders, source_entries
 from plagcheck.sources.models import Collection, Source
@@ -56,6 +58,8 @@ def reuse_for(report: Json, submission: Submission, user: User, *, reviewer: boo
         known = details[holder["id"]]
         shown = known["excerpt_shown"]
         place = {key: holder[key] if shown else None for key in ("start", "end", "excerpt")}
+        if shown and (work := sources[holder["id"]].submission_id):
+            place["excerpt"] = works.excerpt(work, holder["excerpt"], named=known["submission"] is not None)
         return {key: holder[key] for key in ("id", "language", "own", "kind") if key in holder} | place | _naming(known)
 
     def exclusion(stored: Json) -> Json:
@@ -109,6 +113,16 @@ class _OtherWorks:
         rows = Submission.objects.filter(pk__in=ids).select_related("assignment__course").prefetch_related("authors")
         self.works = {work.pk: work for work in rows.defer("assignment__template_text", "assignment__instructions")}
         self.open = set(policy.submissions_for(user).filter(pk__in=ids).values_list("pk", flat=True))
+        self.names: dict[int, re.Pattern[str]] = {}
+
+    def excerpt(self, pk: int, words: str, *, named: bool) -> str:
+        """A matched title page or signature must not tell the viewer a name that the report withholds."""
+        work = self.works[pk]
+        if named and not policy.is_blind(self.user, work):
+            return words
+        if pk not in self.names:
+            self.names[pk] = names_of(work)
+        return without(self.names[pk], words)
 
     def is_later(self, pk: int) -> bool:
         work = self.works.get(pk)

@@ -93,6 +93,22 @@ def test_blind_marking_masks_a_name_in_the_text_however_it_is_written(cast, writ
     assert report_for(work, cast.instructor)["text"] == f"Автор: {masked} о романе «Анна Каренина»"
 
 
+def test_an_excerpt_does_not_name_an_author_whom_the_viewer_may_not_know(cast):
+    signed = f"Written by Second Student. {samples.SHARED}"
+    earlier = kept_work(cast.classmate, cast.assignment, signed)
+    matches = [match(samples.SHARED, holder(earlier.source, signed), text=samples.SHARED)]
+    here = kept_work(cast.student, cast.assignment, samples.SHARED, matches)
+    elsewhere = kept_work(cast.outsider, cast.other_assignment, samples.SHARED, matches)
+    masked = f"Written by ██████ ███████. {samples.SHARED}"
+
+    def excerpt(work, viewer):
+        return report_for(work, viewer)["reuse"]["matches"][0]["source"]["excerpt"]
+
+    assert (excerpt(here, cast.instructor), excerpt(elsewhere, cast.other_instructor)) == (signed, masked)
+    change(cast.assignment, blind_marking=True)
+    assert excerpt(here, cast.instructor) == masked
+
+
 def test_self_citation_does_not_unmask_a_blind_author(cast):
     earlier = kept_work(cast.student, cast.assignment, samples.SHARED, name="open essay.txt")
     blind = Assignment.objects.create(course=cast.course, title="Exam", blind_marking=True)
