@@ -15,6 +15,7 @@ from plagcheck.audit.services import record
 from plagcheck.errors import Rejected
 from plagcheck.submissions.models import Submission
 from plagcheck.users.models import User
+from plagcheck.users.services import ensure_admin
 
 # Narrower than what URLs allow: with no user name, backslash or space, every parser reads the same host.
 ADDRESS = re.compile(
@@ -42,7 +43,7 @@ def is_allowed(url: str) -> bool:
 
 @transaction.atomic
 def allow(actor: User, address: str) -> AllowedOrigin:
-    _ensure_admin(actor)
+    ensure_admin(actor)
     allowed, created = AllowedOrigin.objects.get_or_create(origin=origin_of(address))
     if created:
         record(actor, "webhook.address_allowed", allowed, origin=allowed.origin)
@@ -52,7 +53,7 @@ def allow(actor: User, address: str) -> AllowedOrigin:
 @transaction.atomic
 def disallow(actor: User, allowed: AllowedOrigin) -> None:
     """Also stops the webhooks that already go there."""
-    _ensure_admin(actor)
+    ensure_admin(actor)
     record(actor, "webhook.address_disallowed", allowed, origin=allowed.origin)
     allowed.delete()
 
@@ -73,7 +74,7 @@ def create(actor: User, url: str, events: Sequence[str]) -> Webhook:
 @transaction.atomic
 def delete(actor: User, hook: Webhook) -> None:
     if hook.owner_id != actor.pk:
-        _ensure_admin(actor)
+        ensure_admin(actor)
     record(actor, "webhook.deleted", hook)
     hook.delete()
 
@@ -98,8 +99,3 @@ def send_due() -> None:
 
         _sender = threading.Thread(target=deliver_in_background, daemon=True)
         _sender.start()
-
-
-def _ensure_admin(actor: User) -> None:
-    if not actor.is_admin:
-        raise Rejected("forbidden", _("Only an administrator can do this."))

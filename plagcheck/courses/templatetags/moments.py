@@ -1,10 +1,11 @@
 from datetime import datetime
 
 from django import template
-from django.utils import formats, timezone
+from django.utils import timezone
 from django.utils.html import format_html
 
 from plagcheck.courses.models import Assignment
+from plagcheck.dates import written
 
 register = template.Library()
 
@@ -15,7 +16,7 @@ def moment(value: datetime | None, assignment: Assignment | None = None) -> str:
     if value is None:
         return "—"
     local = timezone.localtime(value, assignment.zone if assignment else None)
-    shown, zone = formats.date_format(local, "j M Y, H:i"), str(local.tzinfo).replace("_", " ")
+    shown, zone = written(local), str(local.tzinfo).replace("_", " ")
     return format_html(
         '<time class="nowrap" datetime="{}">{}</time> <span class="muted">{}</span>', local.isoformat(), shown, zone
     )

@@ -3,8 +3,10 @@
 from collections.abc import Mapping
 from datetime import datetime
 
-from django.utils import dateformat, timezone
+from django.utils import timezone
 from django.utils.formats import get_format
+
+from plagcheck.dates import written
 
 
 def decimal(value: float, places: int = 2) -> str:
@@ -35,7 +37,7 @@ def whole(number: int) -> str:
 def moment(when: datetime | str, form: str = "j M Y, H:i") -> str:
     """In the active time zone. Reports carry their dates as ISO text."""
     when = datetime.fromisoformat(when) if isinstance(when, str) else when
-    return dateformat.format(timezone.localtime(when) if timezone.is_aware(when) else when, form)
+    return written(timezone.localtime(when) if timezone.is_aware(when) else when, form)
 
 
 def shortened(text: str, limit: int) -> str:
