@@ -84,7 +84,7 @@ FOREIGN_WORDS: dict[str, frozenset[str]] = {
 # Words after which a full stop does not end the sentence, even before a capital letter or a number.
 ABBREVIATIONS = _words("""
     mr mrs ms dr prof st sen rep gov gen col lt sgt capt rev hon vs fig figs eq eqs sec vol pp cf approx dept mt
-    sr sra srta dra ud uds pág págs núm mme mlle mm éd chap env bzw vgl ca nr abb tab hrsg bd kap sog ggf evtl inkl
+    sr sra srta dra ud uds ee pág págs núm mme mlle mm éd chap env bzw vgl ca nr abb tab hrsg bd kap sog ggf evtl inkl
     см рис табл стр ул им проф акад доц напр ср гл пп св ст тов ред изд вып англ лат нем франц греч оз пос
     պրն տկն պրոֆ նկ աղ
 """)

@@ -26,7 +26,13 @@ def lemma(word: str, language: str) -> str:
 
     if language == "hy":  # its dictionary spells եւ with the ligature that folding undoes
         return simplemma.lemmatize(word.replace("եւ", "և"), lang="hy").lower().replace("և", "եւ")
-    return simplemma.lemmatize(word, lang=language).lower()
+    base = simplemma.lemmatize(word, lang=language).lower()
+    if language == "de" and (noun := _forms("de").get(word.capitalize(), base).lower()) != base and noun.isalpha():
+        # Without its capital, "Markt" passes for a form of the rare verb "marken". The commoner reading wins.
+        from wordfreq import get_frequency_dict
+
+        return max(base, noun, key=lambda reading: get_frequency_dict("de", "small").get(reading.casefold(), 0))
+    return base
 
 
 def is_known(word: str, language: str) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from detectors.language.data import ABBREVIATIONS, ABBREVIATIONS_BEFORE_NUMBERS, GERMAN_MONTHS
+from detectors.language.data import ABBREVIATIONS, ABBREVIATIONS_BEFORE_NUMBERS, GERMAN_MONTHS, STOP_WORDS
 from detectors.spans import Span
 
 LONGEST_SENTENCE = 700
@@ -17,6 +17,9 @@ _END = re.compile(
         (?=[-–—"«»„“‘'(\[¿¡\s\u200b-\u200d\u2060\ufeff]{0,5}(\w+))""",
     re.VERBOSE,
 )
+SHORTEST_RUN_IN = 20
+_CAPITAL = re.compile(r" ([A-ZÀ-ÝА-ЯԱ-Ֆ][a-zà-ÿа-яա-ֆ]{0,9})(?=,? (\w))")
+_ALWAYS_CAPITAL = frozenset("i a c d m s t may will sie ihr ihre ihnen ihren ihrem ihrer вы вам вас ваш".split())
 _LAST_WORD = re.compile(r"\w*$")
 _ARMENIAN = re.compile("[Ա-և]")
 _STARTS_ANEW = frozenset("the a an it he she they we this that these but in i however there".split())
@@ -32,6 +35,24 @@ def split(text: str, start: int = 0, end: int | None = None) -> list[Span]:
             start = stop.end()
     sentences += _pieces(text, start, end)
     return sentences
+
+
+def split_run_ins(folded: str, sentence: Span, language: str) -> list[Span]:
+    """Cut a sentence where a full stop is missing, as after a heading that was run into its paragraph.
+
+    The sign is a function word with a capital, after a word that could end a sentence.
+    """
+    stop_words = STOP_WORDS.get(language, frozenset())
+    start, parts = sentence.start, []
+    for found in _CAPITAL.finditer(folded, start + SHORTEST_RUN_IN, sentence.end - SHORTEST_RUN_IN):
+        word = found[1].lower()
+        if word in stop_words and word not in _ALWAYS_CAPITAL and found.start() - start >= SHORTEST_RUN_IN:
+            before = folded[start : found.start()].rpartition(" ")[2]
+            in_title_case = before[:1].isupper() and found[2].isupper()
+            if before[-1:].isalnum() and before.lower() not in stop_words and not in_title_case:
+                parts.append(Span(start, found.start()))
+                start = found.start() + 1
+    return [*parts, Span(start, sentence.end)]
 
 
 def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:

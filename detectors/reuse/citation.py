@@ -82,14 +82,15 @@ class Credit:
         return Verdict("matched", "referenced" if referenced else None)
 
     def _spoken_for(self, reference: Span) -> Span:
-        sentences, own = self._work.sentences, self._work.unit_at(reference.start)
-        if not sentences[own].span.overlap(reference):
+        spans, blocks, own = self._work.spans, self._work.blocks, self._work.unit_at(reference.start)
+        if not spans[own].overlap(reference):
             return reference
-        closes = sentences[own].span.end - reference.end < 4
+        closes = spans[own].end - reference.end < 4
         before, after = (SENTENCES_BEFORE_REFERENCE, 0) if closes else (0, SENTENCES_AFTER_REFERENCE)
-        around = range(own - before, own + after + 1)
-        same_block = [at for at in around if 0 <= at < len(sentences) and sentences[at].block == sentences[own].block]
-        return Span(sentences[same_block[0]].span.start, sentences[same_block[-1]].span.end)
+        around = [
+            at for at in range(own - before, own + after + 1) if 0 <= at < len(spans) and blocks[at] == blocks[own]
+        ]
+        return Span(spans[around[0]].start, spans[around[-1]].end)
 
 
 def _has_reference(document: Document, quotation: Span, references: list[Span]) -> bool:

@@ -19,6 +19,7 @@ Stage = Literal["words", "meaning"]
 CHANCE_OVERLAP = 0.5
 TELLING_WEIGHT = 25
 """About four content words. Shorter sentences are alike by chance, so they count only beside others."""
+TELLING_CHARACTERS = 50
 _NUMBER = re.compile(r"\d+")
 
 
@@ -28,17 +29,19 @@ def word_features(overlap: Overlap) -> list[float]:
     return [1, min(overlap.ours, overlap.theirs), (overlap.mutual - CHANCE_OVERLAP) * math.sqrt(size), overlap.order]
 
 
-def meaning_features(overlap: Overlap, cosine: float, ours: str, theirs: str) -> list[float]:
+def meaning_features(overlap: Overlap, cosine: float, ours: str, theirs: str, translated: bool) -> list[float]:
     our_numbers, their_numbers = set(_NUMBER.findall(ours)), set(_NUMBER.findall(theirs))
     # Numbers that one side lacks may have been spelled out or dropped. Different ones on both sides tell more.
     clash = min(len(our_numbers - their_numbers), len(their_numbers - our_numbers), 2)
-    stretch = abs(math.log((len(ours) + 20) / (len(theirs) + 20)))
+    # A translation is about as long as its original, while a paraphrase may be of any length.
+    stretch = abs(math.log((len(ours) + 20) / (len(theirs) + 20))) if translated else 0
     return [*word_features(overlap), cosine, clash, stretch]
 
 
-def log_odds(stage: Stage, translated: bool, overlap: Overlap, features: list[float]) -> float:
+def log_odds(stage: Stage, translated: bool, features: list[float], telling: float) -> float:
+    """`telling` is the size of the smaller side, where 1 is just enough to be evidence on its own."""
     odds: float = sum(map(operator.mul, _weights(stage, translated), features))
-    return odds if overlap.weight >= TELLING_WEIGHT else min(odds, overlap.weight / 5 - 2)
+    return odds if telling >= 1 else min(odds, 5 * telling - 2)
 
 
 def model_name(stage: Stage, translated: bool) -> str:

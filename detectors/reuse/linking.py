@@ -63,7 +63,7 @@ class WorkTerms:
 
 
 def odds_by_words(overlap: Overlap, translated: bool) -> float:
-    return log_odds("words", translated, overlap, word_features(overlap))
+    return log_odds("words", translated, word_features(overlap), overlap.weight / TELLING_WEIGHT)
 
 
 class Linker:

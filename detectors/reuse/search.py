@@ -16,7 +16,7 @@ from detectors.reuse.texts import Text
 from detectors.reuse.verbatim import Run
 from detectors.reuse.work import Work
 
-FEWEST_TERMS = 4
+FEWEST_TERMS = 3
 SEEDS_A_SENTENCE = 4
 SENTENCES_AT_ONCE = 500
 SOURCES_AT_ONCE = 50

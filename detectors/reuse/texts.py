@@ -10,7 +10,7 @@ from typing import NamedTuple
 from detectors.language.folding import Folded, fold
 from detectors.language.hyphens import Hyphenation
 from detectors.language.identify import identify
-from detectors.language.sentences import split
+from detectors.language.sentences import split, split_run_ins
 from detectors.language.words import TOKEN
 from detectors.spans import Span
 
@@ -99,5 +99,6 @@ def _units(content: str, language: str) -> Iterator[Unit]:
     for paragraph in (_LINE if _LONG_LINE.search(content) else _LINES).finditer(content):
         folded = fold(paragraph[0], hyphenation)
         own_language = identify(folded.text, language)
-        for within in split(folded.text):
-            yield Unit(own_language, folded, paragraph.start(), within)
+        for sentence in split(folded.text):
+            for within in split_run_ins(folded.text, sentence, own_language):
+                yield Unit(own_language, folded, paragraph.start(), within)

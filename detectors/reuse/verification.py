@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from detectors.reuse import classifier
 from detectors.reuse.chains import NEIGHBOUR_BONUS, Chain, Link, chains
-from detectors.reuse.evidence import log_odds, meaning_features
+from detectors.reuse.evidence import TELLING_CHARACTERS, log_odds, meaning_features
 from detectors.reuse.meaning import cosine, meanings
 from detectors.reuse.search import Candidate, Stages
 from detectors.reuse.work import Work
@@ -18,10 +18,10 @@ WEAKEST_DRAFT = -2.0
 STRONG_DRAFT = 0.7
 SURE_BY_WORDS = 5.5
 STILL_IN_DOUBT = (-5.0, 4.0)
-BELIEVED = 2.5
-KNOWN_SOURCE_BONUS = 1.5
+BELIEVED = 1.7
+KNOWN_SOURCE_BONUS = 1.0
 """A source that has surely been used once is likelier to have been used again."""
-SAME_LANGUAGE_CAUTION = 2.0
+SAME_LANGUAGE_CAUTION = 2.5
 """Two people who write on one subject in one language often say the same thing in much the same words."""
 SURELY_USED = 8.0
 OUTCLASSED = 5.0
@@ -114,8 +114,11 @@ def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], u
     doubtful = {}
     for link, (our_texts, their_texts) in zip(links, texts, strict=True):
         ours, theirs = [known[text] for text in our_texts], [known[text] for text in their_texts]
-        features = meaning_features(link.overlap, cosine(ours, theirs), " ".join(our_texts), " ".join(their_texts))
-        link.odds, link.verified = log_odds("meaning", link.translated, link.overlap, features), True
+        features = meaning_features(
+            link.overlap, cosine(ours, theirs), " ".join(our_texts), " ".join(their_texts), link.translated
+        )
+        telling = min(sum(map(len, our_texts)), sum(map(len, their_texts))) / TELLING_CHARACTERS
+        link.odds, link.verified = log_odds("meaning", link.translated, features, telling), True
         if use_classifier and len(ours) + len(theirs) <= 3 and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
             doubtful[link] = classifier.Pair(ours, theirs, link.odds)
     for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):

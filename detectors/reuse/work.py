@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import chain
 
 from detectors.documents.model import BlockKind, Document
+from detectors.language.sentences import split_run_ins
 from detectors.language.spelling import restore
 from detectors.language.words import TOKEN
 from detectors.reuse.texts import Text, Unit
@@ -17,8 +18,14 @@ NOT_SEARCHED = (BlockKind.TITLE_PAGE, BlockKind.CONTENTS, BlockKind.BIBLIOGRAPHY
 class Work(Text):
     def __init__(self, document: Document) -> None:
         self.document = document
-        self.sentences = [sentence for sentence in document.sentences if sentence.kind not in NOT_SEARCHED]
-        units = [Unit(s.language, s.folded, s.span.start, Span(0, len(s.text))) for s in self.sentences]
+        units = []
+        self.blocks: list[int] = []
+        """The number of each unit's paragraph."""
+        for sentence in document.sentences:
+            if sentence.kind not in NOT_SEARCHED:
+                for within in split_run_ins(sentence.text, Span(0, len(sentence.text)), sentence.language):
+                    units.append(Unit(sentence.language, sentence.folded, sentence.span.start, within))
+                    self.blocks.append(sentence.block)
         super().__init__(document.text, document.language, units)
         self.meant_words = [_meant(unit, words) for unit, words in zip(units, self.unit_words, strict=True)]
         self.copies = Copies([self.words, list(chain.from_iterable(self.meant_words))])

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from detectors.language.identify import identify
-from detectors.language.sentences import LONGEST_SENTENCE, split
+from detectors.language.sentences import LONGEST_SENTENCE, split, split_run_ins
 from tests.reuse.texts import PEAT
 
 
@@ -11,7 +11,7 @@ from tests.reuse.texts import PEAT
     "sentences",
     [
         ["См. рис. 3 на с. 12.", "Это было в 2020 г.", "Затем А. С. Пушкина читали в г. Твери."],
-        ["Dr. Who left at 3.30 p.m. on Friday.", "See p. 4, e.g. Table 2.", "He left the U.S.", "The end came!"],
+        ["Dr. Who left at 3.30 p.m. on Friday.", "See p. 4, e.g. Table 2.", "He left the U.S.", "It was 1999.", "The end came!"],
         ["He said: “It is late.", "We must go.”", "“Why?” she asked."],
         ["Ժամը 10:30 էր։", "Ինչո՞ւ ուշացար:", "Չգիտեմ։"],
         ["Am 3. Oktober kam z. B. Regen.", "Dann nicht mehr."],
@@ -21,6 +21,18 @@ from tests.reuse.texts import PEAT
 def test_sentences_end_where_a_reader_ends_them(sentences):
     text = " ".join(sentences)
     assert [text[start:end] for start, end in split(text)] == sentences
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["Results of the second survey", "The replies came slowly at first."],
+        ["She spent two long winters in The Hague and I never wrote to her there."],
+    ],
+)
+def test_a_heading_run_into_its_paragraph_is_cut_off(parts):
+    text = " ".join(parts)
+    assert [text[start:end] for start, end in split_run_ins(text, split(text)[0], "en")] == parts
 
 
 @settings(derandomize=True, max_examples=200, deadline=None)

@@ -78,7 +78,7 @@ def _fit_regressions(
         overlap, ours, theirs = pair.overlap, pair.ours.text, pair.theirs.text
         features["words"].append(evidence.word_features(overlap))
         features["meaning"].append(
-            evidence.meaning_features(overlap, cosine([known[ours]], [known[theirs]]), ours, theirs)
+            evidence.meaning_features(overlap, cosine([known[ours]], [known[theirs]]), ours, theirs, pair.translated)
         )
     is_translated = np.array([pair.translated for pair in pairs])
     weights = {}
