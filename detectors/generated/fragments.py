@@ -12,7 +12,7 @@ MOST_WORDS = 450
 # Looking back no further than this keeps the search linear in the length of the work.
 LONGEST_STRETCH = 2000
 # What a cut must take off the word-weighted squared deviation of the scores.
-CUT_PENALTY = 50.0
+CUT_PENALTY = 30.0
 
 
 def cut(scores: NDArray[np.float64], words: NDArray[np.int64], breaks: Iterable[int] = ()) -> list[range]:

@@ -10,7 +10,8 @@ Floats = NDArray[np.float64]
 
 TAIL_SHARE = 0.05
 _QUANTILES = np.linspace(0, 1 - TAIL_SHARE, 20)
-_SHORTNESS_CHOICES = (0, 25, 50, 100, 200, 400)
+# In a fragment of this many words, chance adds as much variance as writers differ by.
+CHANCE_WORDS = 150
 
 
 @dataclass(frozen=True)
@@ -18,36 +19,32 @@ class HumanScores:
     """How human fragments score: quantiles for the bulk, and an exponential curve for the top 5%.
 
     A rank among n samples is never below 1/n, too large to single out one of 200 fragments; the curve has no floor.
-    A score is first centred and divided by sqrt(1 + shortness / words), since short fragments scatter more.
     """
 
     centre: float
-    shortness: float
     quantiles: list[float]
     tail_scale: float
 
     @classmethod
     def fit(cls, scores: Floats, words: Floats) -> Self:
         centre = float(np.median(scores))
-        above = scores >= centre
-
-        def half_normal_loss(shortness: int) -> float:
-            variance = 1 + shortness / words[above]
-            return float(np.log(np.mean((scores[above] - centre) ** 2 / variance) + 1e-9) + np.log(variance).mean())
-
-        shortness = min(_SHORTNESS_CHOICES, key=half_normal_loss)
-        standard = (scores - centre) / np.sqrt(1 + shortness / words)
+        standard = _standardised(scores, words, centre)
         quantiles = np.quantile(standard, _QUANTILES)
         excess = standard[standard >= quantiles[-1]] - quantiles[-1]
         # One standard error is added, so that a small sample errs towards fewer flags.
         scale = float(excess.mean() * (1 + len(excess) ** -0.5))
-        return cls(centre, shortness, quantiles.tolist(), max(scale, 1e-3))
+        return cls(centre, quantiles.tolist(), max(scale, 1e-3))
 
     def p_values(self, scores: Floats, words: Floats) -> Floats:
-        standard = (scores - self.centre) / np.sqrt(1 + self.shortness / words)
+        standard = _standardised(scores, words, self.centre)
         excess = np.maximum(standard - self.quantiles[-1], 0)
         p_values: Floats = (1 - np.interp(standard, self.quantiles, _QUANTILES)) * np.exp(-excess / self.tail_scale)
         return p_values
+
+
+def _standardised(scores: Floats, words: Floats, centre: float) -> Floats:
+    """Short fragments scatter more, so they must stand out further."""
+    return (scores - centre) / np.sqrt(1 + CHANCE_WORDS / words)
 
 
 def adjusted(p_values: Floats) -> Floats:

@@ -51,7 +51,7 @@ def test_checks_use_the_new_calibration_for_its_language_until_it_is_reset(archi
 def test_too_few_works_are_measured_but_change_nothing(archive, stored, capsys):
     archive.sources.filter(name="new.txt").update(year=None)
     with pytest.raises(CommandError, match="Nothing was changed"):
-        call_command("recalibrate", "Archive", "--limit", "3")
+        call_command("recalibrate", "Archive", "--limit", "4")
     printed = capsys.readouterr().out
     assert "Make sure that people wrote these: new.txt" in printed and "at least 100 works" in printed
     assert not stored.exists()
