@@ -1,6 +1,7 @@
 """What the site's forms and the views around them share."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -48,6 +49,11 @@ def confirm(request: HttpRequest, question: str, warning: str, verb: str, back: 
     """A page that posts to its own address, with `confirmed` and the `hidden` fields."""
     context = {"question": question, "warning": warning, "verb": verb, "back": back, "hidden": hidden}
     return render(request, "partials/confirm.html", context)
+
+
+def caseless(text: str) -> str:
+    """The form in which typed words are compared with names and titles."""
+    return unicodedata.normalize("NFC", text).casefold().replace("ё", "е").replace("\0", " ")
 
 
 def matching(rows: QuerySet[AnyModel], query: str, *fields: str) -> QuerySet[AnyModel]:

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from plagcheck import policy
 from plagcheck.courses.models import Assignment
 from plagcheck.errors import Rejected
+from plagcheck.forms import caseless
 from plagcheck.reports.models import Comment, Decision, Overlap, Report
 from plagcheck.reports.pdf import report_pdf
 from plagcheck.reports.presentation import file_safe
@@ -67,10 +68,12 @@ def class_rows(assignment: Assignment, user: User, *, query: str = "", show: str
 
 def select(rows: list[Row], *, query: str = "", show: str = "", sort: str = "") -> list[Row]:
     """`sort` is a key of SORTS, with "-" before it for descending order. Works without the figure come last."""
-    words = _plain(query).split()
+    words = caseless(query).split()
     if words:
         rows = [
-            row for row in rows if all(word in _plain(f"{row.author} {row.title} {row.work.receipt}") for word in words)
+            row
+            for row in rows
+            if all(word in caseless(f"{row.author} {row.title} {row.work.receipt}") for word in words)
         ]
     if show in FILTERS:
         rows = [row for row in rows if FILTERS[show][1](row)]
@@ -196,7 +199,3 @@ def _rows(assignment: Assignment, user: User) -> list[Row]:
         )
         for work in works
     ]
-
-
-def _plain(text: str) -> str:
-    return text.casefold().replace("ё", "е")

@@ -1,5 +1,7 @@
 """The texts that works are compared with. These rows are the truth; the search index is derived from them."""
 
+from typing import Any
+
 from django.conf import settings
 from django.conf.locale import LANG_INFO
 from django.db import models
@@ -8,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import get_language_info
 from django.utils.translation import gettext_lazy as _
 
+from plagcheck.forms import caseless
 from plagcheck.submissions.problems import refusal
 from plagcheck.users.models import User
 
@@ -67,6 +70,16 @@ class Collection(models.Model):
         return reverse("sources:collection", args=[self.pk])
 
 
+class LabelField(models.TextField):  # type: ignore[type-arg]
+    """A source's author, title and name for searching. A field of its own, since `bulk_create` skips `save`."""
+
+    LONGEST = 600  # PostgreSQL indexes at most 2,704 bytes.
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        parts = dict.fromkeys((model_instance.author[:200], model_instance.title, model_instance.name))
+        return caseless(" ".join(parts))[: self.LONGEST]
+
+
 class Source(models.Model):
     """A text in a collection, or a student's work that its assignment keeps."""
 
@@ -88,6 +101,7 @@ class Source(models.Model):
     author = models.CharField(_("Author"), max_length=500, blank=True)
     year = models.PositiveSmallIntegerField(_("Year"), null=True, blank=True)
     url = models.URLField(_("URL"), max_length=2000, blank=True)
+    label = LabelField(editable=False)
     digest = models.CharField(max_length=32)
     created_at = models.DateTimeField(auto_now_add=True)
     # Last, so that SQLite reads the other columns without walking through it.
@@ -99,6 +113,7 @@ class Source(models.Model):
             models.Index(fields=["collection", "state", "words"], name="collection_sizes"),
             models.Index(fields=["course", "state", "words"], name="course_sizes"),
             models.Index(fields=["state"], name="source_state"),
+            models.Index(fields=["collection", "id", "label"], name="source_labels"),
         )
 
     def __str__(self) -> str:

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 
+from django.db.models import Q
 from django.db.models.functions import Substr
 
 from detectors.spans import Span
-from plagcheck.forms import matching
+from plagcheck.forms import caseless
 from plagcheck.sources import index
 from plagcheck.sources.library import REPAIR_SECONDS
 from plagcheck.sources.models import Collection, Source
@@ -31,7 +32,7 @@ def search(collection: Collection, query: str) -> list[Hit]:
 
     query = query[:LONGEST_QUERY]
     sources = collection.sources.defer("text")
-    hits = {each.pk: Hit(each) for each in matching(sources, query, "name", "title", "author").order_by("-pk")[:LIMIT]}
+    hits = {each.pk: Hit(each) for each in sources.filter(pk__in=labelled(collection, query)).order_by("-pk")}
     complete = index.complete_index([collection.pk], [], REPAIR_SECONDS)
     spans: dict[int, Span] = {}
     for pk, span in find_sources(complete, [index.key_of(collection.pk)], query, LIMIT):
@@ -41,3 +42,9 @@ def search(collection: Collection, query: str) -> list[Hit]:
         if source := sources.annotate(excerpt=excerpt).filter(pk=pk).first():
             hits[pk] = Hit(source, span, source.excerpt)
     return list(hits.values())
+
+
+def labelled(collection: Collection, query: str) -> list[int]:
+    """Asks for ids alone, so that the database reads its narrow index of labels and none of the texts."""
+    words = [Q(label__contains=word) for word in caseless(query).split()[:8]]
+    return list(collection.sources.filter(*words).order_by("-pk").values_list("pk", flat=True)[:LIMIT])

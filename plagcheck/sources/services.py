@@ -94,7 +94,7 @@ def delete_source(actor: User, source: Source) -> None:
 def describe_source(actor: User, source: Source) -> None:
     """Saves a change to the title, author, year or URL."""
     _ensure_editor(actor, source.collection)
-    source.save(update_fields=["title", "author", "year", "url"])
+    source.save(update_fields=["title", "author", "year", "url", "label"])
     record(actor, "source.changed", source)
 
 

@@ -5,7 +5,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from django.utils import timezone
 
-from plagcheck.sources import services
+from plagcheck.sources import search, services
 from plagcheck.sources.models import Collection, Source
 from tests.cast import change, client_for, hand_in, run_queue
 from tests.sources.samples import BEES, GLACIERS, LIGHTHOUSES, collection_of, json_lines, numbered, upload
@@ -46,6 +46,14 @@ def test_an_instructor_makes_fills_and_deletes_a_collection(cast):
 def test_search_by_description_or_by_words_in_any_form(cast, collection, query, expected):
     page = client_for(cast.instructor).get(collection.get_absolute_url(), {"q": query})
     assert [expected in str(hit.source) for hit in page.context["hits"]] == [True] * bool(expected)
+
+
+def test_a_changed_title_is_found_in_any_case(cast, collection):
+    source = collection.sources.first()
+    source.title = "Трёхмерные КАРТЫ, 100% точные"
+    services.describe_source(cast.instructor, source)
+    assert search.labelled(collection, "карты ТРЕХМЕРН 100%") == [source.pk]
+    assert search.labelled(collection, "к_рты") == []
 
 
 def test_a_sources_text_and_title_stay_text(cast, collection):

@@ -2,6 +2,8 @@ import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
 
+import plagcheck.sources.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -140,6 +142,7 @@ class Migration(migrations.Migration):
                 ("author", models.CharField(blank=True, max_length=500, verbose_name="Author")),
                 ("year", models.PositiveSmallIntegerField(blank=True, null=True, verbose_name="Year")),
                 ("url", models.URLField(blank=True, max_length=2000, verbose_name="URL")),
+                ("label", plagcheck.sources.models.LabelField(editable=False)),
                 ("digest", models.CharField(max_length=32)),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
@@ -197,6 +200,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="source",
             index=models.Index(fields=["state"], name="source_state"),
+        ),
+        migrations.AddIndex(
+            model_name="source",
+            index=models.Index(fields=["collection", "id", "label"], name="source_labels"),
         ),
         migrations.AddConstraint(
             model_name="source",
