@@ -70,7 +70,7 @@ class Collection(models.Model):
         return reverse("sources:collection", args=[self.pk])
 
 
-class LabelField(models.TextField):  # type: ignore[type-arg]
+class LabelField(models.TextField):
     """A source's author, title and name for searching. A field of its own, since `bulk_create` skips `save`."""
 
     LONGEST = 600  # PostgreSQL indexes at most 2,704 bytes.

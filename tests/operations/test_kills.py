@@ -61,6 +61,9 @@ def test_the_server_dies_in_an_upload(tmp_path):
         site.start()
         site.until_checked(accepted[-1])
         site.assert_one_report_each(accepted)
+        named = site.rows("SELECT file FROM submissions_submission UNION SELECT name FROM submissions_loosefile")
+        stored = site.home / "files"
+        assert {(str(path.relative_to(stored)),) for path in stored.rglob("*") if path.is_file()} == set(named)
 
 
 def test_the_site_dies_at_each_stage_of_an_import(tmp_path):
