@@ -34,8 +34,9 @@ def ensure_open(assignment: Assignment, group: Sequence[User]) -> None:
 
 
 def group_of(assignment: Assignment, student: User) -> list[User]:
-    """The co-authors of the student's latest work, who stay on when any of them resubmits."""
-    latest = works_by(assignment, [student]).first() if assignment.max_authors > 1 else None
+    """The co-authors whom the student or staff last named. A classmate cannot name themselves into this work."""
+    by_classmates = Q(uploaded_by__in=assignment.course.students.exclude(pk=student.pk))
+    latest = works_by(assignment, [student]).exclude(by_classmates).first() if assignment.max_authors > 1 else None
     return list(latest.authors.filter(attended_courses=assignment.course).exclude(pk=student.pk)) if latest else []
 
 

@@ -144,7 +144,7 @@ def test_an_external_id_makes_repeats_safe(cast, home):
 def test_a_team_mate_resubmits_the_same_work_and_both_keep_every_attempt(cast):
     change(cast.assignment, max_authors=2, max_attempts=2)
     first = hand_in(cast.student, cast.assignment, authors=[cast.classmate])
-    second = hand_in(cast.classmate, cast.assignment)
+    second = hand_in(cast.classmate, cast.assignment, authors=[cast.student])
     assert set(second.authors.all()) == {cast.student, cast.classmate}
     assert (second.attempt, current()) == (2, {second})
     assert list(second.by_same_authors()) == [first]
@@ -161,6 +161,14 @@ def test_naming_a_classmate_cannot_replace_their_work_or_spend_their_attempts(ca
     assert (list(own.authors.all()), current()) == ([cast.classmate], {claimed, own})
     change(cast.assignment, max_attempts=None)
     assert refusal(cast.student, cast.assignment, authors=[cast.classmate]) == "author_has_work"
+
+
+def test_naming_a_classmate_gives_no_sight_of_their_next_upload(cast):
+    change(cast.assignment, max_authors=2)
+    hand_in(cast.student, cast.assignment, authors=[cast.classmate])
+    assert set(hand_in(cast.student, cast.assignment).authors.all()) == {cast.student, cast.classmate}
+    own = hand_in(cast.classmate, cast.assignment)
+    assert client_for(cast.student).get(own.get_absolute_url()).status_code == 404
 
 
 def test_groups_are_bounded_and_enrolled(cast):
