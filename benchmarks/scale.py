@@ -14,6 +14,7 @@ from pathlib import Path
 
 from benchmarks.reuse.corpus import Corpus, generate
 from benchmarks.reuse.plagdet import score
+from detectors.inference.runtime import threads
 from detectors.reuse import meaning
 from detectors.reuse.detector import warm_up
 from detectors.reuse.index import open_index
@@ -64,9 +65,7 @@ def main() -> None:
     archive = Archive(args.data, corpus)
     words = sum(len(work.split()) for work in corpus.works)
     warm_up()
-    print(
-        "| Sentences | Words indexed a second | Disk, MB | Peak memory, MB | Check of 5,000 words, s | Precision | Recall |"
-    )
+    print("| Sentences | Words indexed a second | Disk, MB | Memory, MB | Seconds for 5,000 words | P | R |")
     with tempfile.TemporaryDirectory() as scratch:
         for size in args.sizes:
             folder = (args.keep or Path(scratch)) / str(size)
@@ -78,7 +77,7 @@ def main() -> None:
                 numbers = range(first, min(documents, first + DOCUMENTS_A_COMMIT))
                 batch = [(number, "archive", archive.source(number).text) for number in numbers]
                 started = time.perf_counter()
-                indexed += sum(summary.words for summary in add_sources(index, batch).values())
+                indexed += sum(summary.words for summary in add_sources(index, batch, threads()).values())
                 indexing += time.perf_counter() - started
             Corpus({}, corpus.works[:1]).detect(library)
             meaning.forget()

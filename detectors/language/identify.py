@@ -18,11 +18,22 @@ _SCRIPTS = {
 }
 _CANDIDATES = {"latin": ("en", "es", "fr", "de", "it", "pt", "nl", "pl", "cs", "sv", "tr"), "cyrillic": ("ru", "bg")}
 _FUNCTION_WORDS = STOP_WORDS | FOREIGN_WORDS
+# Most paragraphs are in the language of those around them. Enough of these words show that at a glance.
+_HALLMARKS = {
+    "ru": (" и ", " в ", " на ", " что ", " с ", "ых ", "ый "),
+    "en": (" the ", " and ", " of ", " to ", " is "),
+    "es": (" el ", " y ", " los ", " del ", " las ", " por "),
+    "fr": (" le ", " et ", " les ", " des ", " est ", " du "),
+    "de": (" der ", " und ", " die ", " das ", " ist ", " den "),
+}
+CHARACTERS_A_HALLMARK = 100
 _NOT_RUSSIAN = re.compile("[іїєґўђјљњћџәғқңөұүһ]")
 
 
 def identify(text: str, default: str = UNDETERMINED) -> str:
     """A code of `LANGUAGES`, "und" for any other language, or `default` if the text is too short to tell."""
+    if sum(map(text.count, _HALLMARKS.get(default, ()))) > len(text) / CHARACTERS_A_HALLMARK:
+        return default
     sample = _sample(text).lower()
     if sample.isascii():
         script = "latin"

@@ -13,9 +13,9 @@ SOUND_LENGTH = 5
 _ARMENIAN_ENDING = re.compile(r"(?<=\w{3})(?:ներ|եր)?(?:ում|ից|ով|ին|ի|ու|ը|ն)?$")
 _ARMENIAN_ABSTRACT = re.compile(r"ությ\w*$")
 _LATIN = str.maketrans(
-    dict(zip("абвгдежзийклмнопрстуфхцчшщъыьэюя", "a b v g d e j z i i k l m n o p r s t u f h s q x x  i  e u a".split(" "), strict=True))
+    dict(zip("абвгдежзийклмнопрстуфхцчшщыэюя", "abvgdejziiklmnoprstufhsqxxieua", strict=True))
     | dict(zip("աբգդեզէըթժիլխծկհձղճմյնշոչպջռսվտրցւփքօֆ", "abgdezeetjilhskhzgqminxoqpjrsvtrsupkof", strict=True))
-    | {"ß": "s", "œ": "e", "æ": "e"}
+    | {"ß": "s", "œ": "e", "æ": "e", "ъ": "", "ь": ""}
 )  # fmt: skip
 _SPELLINGS = {"ph": "f", "th": "t", "ck": "k", "qu": "kv", "sch": "x", "sh": "x", "ch": "q", "kh": "h", "x": "ks",
               "w": "v", "y": "i", "q": "k", "tz": "s", "ts": "s", "ti": "s", "c": "k", "zh": "j"}  # fmt: skip

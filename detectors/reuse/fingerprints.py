@@ -34,6 +34,7 @@ def fingerprints(hashes: Hashes) -> tuple[NDArray[np.intp], str]:
     if len(every) < WINDOW:
         return np.empty(0, np.intp), ""
     smallest = np.lib.stride_tricks.sliding_window_view(every, WINDOW).argmin(axis=1)
-    positions = np.unique(smallest + np.arange(len(smallest)))
+    positions = smallest + np.arange(len(smallest))
+    positions = positions[np.diff(positions, prepend=-1) > 0]
     low_bytes = every[positions].astype("<u8").view(np.uint8).reshape(-1, 8)[:, :TOKEN_BYTES]
     return positions, low_bytes.tobytes().hex(" ", TOKEN_BYTES)

@@ -23,7 +23,7 @@ WELL_COVERED = 0.75
 MOST_JOINED = 4
 JOINING_GAIN = 0.03
 # Encoding a word costs a fifth of a sentence, so a text of mostly unknown words has only some of them encoded.
-WORDS_PER_ENCODED_TERM = 60
+WORDS_PER_ENCODED_TERM = 100
 FEWEST_ENCODED_TERMS = 40
 
 

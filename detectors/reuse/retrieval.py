@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import groupby
 
 import numpy as np
@@ -78,28 +78,35 @@ class Planner:
         return sum(n for n, _ in kept), tuple(alternative for _, alternative in kept)
 
     def _find_alternatives(self, key: str, language: str, target: str) -> Clause:
-        rank = lexicon(language).ranks.get(key, -1) if language in LANGUAGES else -1
-        is_rare = not 0 <= rank < EVERYDAY_RANK
-        weights = {key: 1.0} if language == target or is_rare else {}
-        if language != target and language in LANGUAGES and target in LANGUAGES:
-            weights = self._translations(key, rank, language, target) | weights
-        alternatives = [Alternative("terms", token, round(weight, 2)) for token, weight in weights.items()]
-        if (rank < 0 or (is_rare and language != target)) and (consonants := sound(key)):
-            alternatives.append(Alternative("sounds", consonants, SOUND_WEIGHT))
-        return tuple(alternatives)
+        vector = self._extra.get(language, {}).get(key)
+        if vector is None or language == target or target not in LANGUAGES:
+            return _by_dictionary(key, language, target)
+        cosines = lexicon(target).vectors @ vector
+        nearest = np.argpartition(cosines, -TRANSLATIONS)[-TRANSLATIONS:]
+        return (
+            *_translations(nearest.tolist(), cosines[nearest].tolist(), target),
+            *_by_dictionary(key, language, target),
+        )
 
-    def _translations(self, key: str, rank: int, language: str, target: str) -> dict[str, float]:
-        theirs = lexicon(target)
-        if rank >= 0:
-            vector, nearest = lexicon(language).vectors[rank], lexicon(language).translations(target)[rank]
-        elif (extra := self._extra.get(language, {}).get(key)) is not None:
-            vector, nearest = extra, np.argpartition(theirs.vectors @ extra, -TRANSLATIONS)[-TRANSLATIONS:]
-        else:
-            return {}
-        cosines = (theirs.vectors[nearest] @ vector).tolist()
-        best = max(cosines)
-        return {
-            theirs.terms[number]: math.exp(SHARPNESS * (cosine - best))
-            for number, cosine in zip(nearest.tolist(), cosines, strict=True)
-            if cosine > max(UNRELATED, best - 0.3)
-        }
+
+@lru_cache(maxsize=100_000)
+def _by_dictionary(key: str, language: str, target: str) -> Clause:
+    rank = lexicon(language).ranks.get(key, -1) if language in LANGUAGES else -1
+    is_rare = not 0 <= rank < EVERYDAY_RANK
+    alternatives = [Alternative("terms", key, 1.0)] if language == target or is_rare else []
+    if language != target and rank >= 0 and target in LANGUAGES:
+        nearest = lexicon(language).translations(target)[rank]
+        cosines = lexicon(target).vectors.take(nearest, axis=0).dot(lexicon(language).vectors[rank])
+        alternatives += _translations(nearest.tolist(), cosines.tolist(), target)
+    if (rank < 0 or (is_rare and language != target)) and (consonants := sound(key)):
+        alternatives.append(Alternative("sounds", consonants, SOUND_WEIGHT))
+    return tuple(alternatives)
+
+
+def _translations(numbers: list[int], cosines: list[float], target: str) -> list[Alternative]:
+    best, terms = max(cosines), lexicon(target).terms
+    return [
+        Alternative("terms", terms[number], math.exp(SHARPNESS * (cosine - best)))
+        for number, cosine in zip(numbers, cosines, strict=True)
+        if cosine > max(UNRELATED, best - 0.3)
+    ]

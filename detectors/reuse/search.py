@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
 from detectors.reuse.bags import bags, overlaps
-from detectors.reuse.chains import Chain, Link
-from detectors.reuse.index.base import Scope
+from detectors.reuse.chains import NEIGHBOUR_BONUS, Chain, Link
+from detectors.reuse.index.base import Hit, Scope
 from detectors.reuse.library import Library, Source
 from detectors.reuse.linking import Linker, WorkTerms, odds_by_words
 from detectors.reuse.retrieval import Planner, copied_sources
@@ -21,10 +22,14 @@ SEEDS_A_SENTENCE = 4
 SENTENCES_AT_ONCE = 500
 SOURCES_AT_ONCE = 50
 SEEDING_RUN_WORDS = 6
-# In log-odds. A retrieved sentence is followed up if it passes the first alone, or the second beside another.
-SEED = -1.5
-SUPPORTED_SEED = -3.5
+# In log-odds. A source with a strong seed is always opened. Of those with only weak ones, the best few are.
+STRONG_SEED = 0.7
+WEAKEST_SEED = -3.5
+WEAK_SOURCES = 25
+FAIR_SEED = -1.0
+WEAK_SEEDS_A_SOURCE = 3
 SUPPORT_SENTENCES = 3
+SUPPORT_CHARACTERS = 1500
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +77,9 @@ class Search:
         if self._stages.retrieval:
             seeds = self._seeds(self._uncopied(found))
             known = {candidate.id for candidate in found}
-            found += self._load([number for number in seeds if number not in known and _is_promising(seeds[number])])
+            ranked = sorted(((_promise(own), n) for n, own in seeds.items() if n not in known), reverse=True)
+            opened = sum(odds >= STRONG_SEED for odds, _ in ranked) + max(WEAK_SOURCES, len(self._work.units) // 12)
+            found += self._load([number for _, number in ranked[:opened]])
             for candidate in found:
                 self._link(candidate, seeds.get(candidate.id, []))
         return found
@@ -102,38 +109,56 @@ class Search:
             self._terms.encode_unknown(languages)
         planner = Planner(index, self._terms.extra)
         seeds = defaultdict(list)
-        for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-            numbers = sentences[start : start + SENTENCES_AT_ONCE]
-            asked = [(self._terms.keys[at], units[at].language) for at in numbers]
-            own_bags = [self._terms.bag(range(at, at + 1)) for at in numbers]
-            for language in languages:
-                found = index.search(planner.queries(asked, language), self._scope, self._stages.candidates)
-                for at, bag, hits in zip(numbers, own_bags, found, strict=True):
-                    if hits:
-                        compared = overlaps(bag, bags([hit.terms.split() for hit in hits], language))
-                        odds = [odds_by_words(overlap, language != units[at].language) for overlap in compared]
-                        for own_odds, hit in sorted(zip(odds, hits, strict=True), reverse=True)[:SEEDS_A_SENTENCE]:
-                            if own_odds > SUPPORTED_SEED:
-                                seeds[hit.source].append(Seed(at, hit.start, own_odds))
+        # The index searches one language while this thread plans the next and weighs the last.
+        with ThreadPoolExecutor(1) as searcher:
+            for start in range(0, len(sentences), SENTENCES_AT_ONCE):
+                numbers = sentences[start : start + SENTENCES_AT_ONCE]
+                asked = [(self._terms.keys[at], units[at].language) for at in numbers]
+                limit = self._stages.candidates
+                searches = [
+                    searcher.submit(index.search, planner.queries(asked, code), self._scope, limit)
+                    for code in languages
+                ]
+                for language, found in zip(languages, searches, strict=True):
+                    for at, hits in zip(numbers, found.result(), strict=True):
+                        for odds, hit in self._best_hits(at, hits, language):
+                            seeds[hit.source].append(Seed(at, hit.start, odds))
         return seeds
+
+    def _best_hits(self, at: int, hits: list[Hit], language: str) -> list[tuple[float, Hit]]:
+        if not hits:
+            return []
+        bag = self._terms.bag(range(at, at + 1))
+        compared = overlaps(bag, bags([hit.terms.split() for hit in hits], language))
+        odds = (odds_by_words(overlap, language != bag.language) for overlap in compared)
+        ranked = sorted(zip(odds, hits, strict=True), reverse=True)
+        return [entry for entry in ranked[:SEEDS_A_SENTENCE] if entry[0] > WEAKEST_SEED]
 
     def _link(self, candidate: Candidate, seeds: list[Seed]) -> None:
         work, text = self._work, candidate.text
-        starts = [(seed.sentence, text.unit_at(seed.source_offset)) for seed in seeds]
+        if not text.units:
+            return
+        # A long source on the same subject has a weak seed for most sentences. Following them all would find nothing.
+        ranked = sorted(seeds, key=lambda seed: -seed.odds)
+        followed = ranked[: sum(seed.odds >= FAIR_SEED for seed in ranked) + WEAK_SEEDS_A_SOURCE]
+        starts = [(seed.sentence, text.unit_at(seed.source_offset)) for seed in followed]
         for run in candidate.runs:
             if run.agreeing >= SEEDING_RUN_WORDS:
                 starts += [(work.unit_of_word(run.here[end]), text.unit_of_word(run.there[end])) for end in (0, -1)]
         candidate.links = Linker(self._terms, text).links(starts)
 
 
-def _is_promising(seeds: list[Seed]) -> bool:
+def _promise(seeds: list[Seed]) -> float:
+    """The log-odds of the best seed, or of the best two that follow each other in both texts."""
     ordered = sorted(seeds)
-    return any(seed.odds > SEED for seed in seeds) or any(
-        0 < second.sentence - first.sentence <= SUPPORT_SENTENCES
-        and 0 < second.source_offset - first.source_offset < 1500
+    pairs = (
+        first.odds + second.odds + NEIGHBOUR_BONUS
         for at, first in enumerate(ordered)
         for second in ordered[at + 1 : at + 1 + SEEDS_A_SENTENCE * SUPPORT_SENTENCES]
+        if 0 < second.sentence - first.sentence <= SUPPORT_SENTENCES
+        and 0 < second.source_offset - first.source_offset < SUPPORT_CHARACTERS
     )
+    return max(*(seed.odds for seed in seeds), *pairs, WEAKEST_SEED)
 
 
 @lru_cache(maxsize=100)

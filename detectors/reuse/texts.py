@@ -34,7 +34,8 @@ class Unit(NamedTuple):
 
     @property
     def span(self) -> Span:
-        return self.locate(0, self.within.length)
+        start, end = self.folded.original(*self.within)
+        return Span(self.origin + start, self.origin + end)
 
     def words(self) -> list[str]:
         text = self.text

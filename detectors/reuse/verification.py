@@ -23,6 +23,7 @@ KNOWN_SOURCE_BONUS = 1.0
 """A source that has surely been used once is likelier to have been used again."""
 SAME_LANGUAGE_CAUTION = 2.5
 """Two people who write on one subject in one language often say the same thing in much the same words."""
+VERDICT_NEIGHBOUR_BONUS = 1.0
 SURELY_USED = 8.0
 OUTCLASSED = 5.0
 
@@ -49,15 +50,15 @@ class Verifier:
         first = sum(draft.strength >= STRONG_DRAFT for draft in drafts) + LONG_SHOTS
         trusted: dict[Candidate, set[Link]] = {}
         self._verify(drafts[:first], trusted)
-        used = {c for c, links in trusted.items() if self._chains(links, SURELY_USED)}
+        used = {
+            c
+            for c, links in trusted.items()
+            if any(_cautious_odds(chain) >= SURELY_USED for chain in self._chains(links, 0))
+        }
         self._verify([draft for draft in drafts[first:] if draft.candidate in used], trusted)
         for candidate, links in trusted.items():
             least = BELIEVED - KNOWN_SOURCE_BONUS * (candidate in used)
-            candidate.chains = [
-                chain
-                for chain in self._chains(links, least)
-                if chain.links[0].translated or chain.odds >= least + SAME_LANGUAGE_CAUTION
-            ]
+            candidate.chains = [chain for chain in self._chains(links, least) if _cautious_odds(chain) >= least]
 
     def _chains(self, links: set[Link], least: float) -> list[Chain]:
         if self._stages.neighbours:
@@ -106,6 +107,15 @@ class Verifier:
             weigh(
                 [link for _, link in batch], texts, self._stages.classifier and classifier.WEIGHTS.exists()
             )  # TEMPORARY
+
+
+def _cautious_odds(chain: Chain) -> float:
+    """Two reports of one event are alike all along, but nowhere very. So neighbours count for less in the verdict."""
+    best = running = -math.inf
+    for link in chain.links:
+        running = link.odds + max(0, running + VERDICT_NEIGHBOUR_BONUS)
+        best = max(best, running)
+    return best if chain.links[0].translated else best - SAME_LANGUAGE_CAUTION
 
 
 def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], use_classifier: bool = True) -> None:

@@ -116,10 +116,12 @@ class _Watched:
 def index_sources(sources: Sequence[Source]) -> None:
     if not sources:
         return
+    from detectors.inference.runtime import threads
     from detectors.reuse.indexing import add_sources
 
     index = opened()
-    found = add_sources(index, [(s.pk, key_of(s.collection_id, s.course_id), s.text) for s in sources])
+    processes = threads() if sum(len(source.text) for source in sources) > 2 * SHORT_BATCH else 1
+    found = add_sources(index, [(s.pk, key_of(s.collection_id, s.course_id), s.text) for s in sources], processes)
     rows = []
     for source in sources:
         language, words = found[source.pk].language, found[source.pk].words
