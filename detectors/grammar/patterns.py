@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterator
 
 from detectors.grammar.drafts import Proposal
-from detectors.grammar.lexicon import ENGLISH, Lexicon
+from detectors.grammar.lexicon import ENGLISH, RUSSIAN, Lexicon
 from detectors.grammar.tokens import Edit, in_case_of
 
 CERTAIN = 0.99
@@ -36,6 +36,15 @@ def _right_article(article: str, found: re.Match[str]) -> str:
     return in_case_of(article, ENGLISH.indefinite_article(word))
 
 
+def _in_the_dative(noun: str, found: re.Match[str]) -> str:
+    """Only for a noun that cannot be read as a dative already, and stands right after the preposition."""
+    parses = RUSSIAN.parses(noun)
+    is_genitive = parses[0].tag.POS == "NOUN" and parses[0].tag.case == "gent"
+    if not is_genitive or any(parse.tag.case == "datv" for parse in parses):
+        return noun
+    return RUSSIAN.inflect(noun, "datv") or noun
+
+
 _SPACING = (
     ("spacing", re.compile(r"(?<=[^\W\d_]{2})( ,| ;)(?= [^\W\d_])"), lambda mark, _: mark.strip()),
     ("spacing", re.compile(r"(?<=[^\W\d_]{3})( ?,)(?=[^\W\d_]{3})"), lambda mark, _: ", "),
@@ -49,11 +58,17 @@ _PATTERNS: dict[str, tuple[_Pattern, ...]] = {
         _pattern("hyphen", r"([Ии]з за|[Ии]з под|[Кк]ак(?:ой|ая|ое|ие|их|им|ого|ую) (?:то|либо))", _hyphenated),
         _pattern("hyphen", r"([Вв]о первых|[Вв]о вторых|[Вв] третьих)(?=,)", _hyphenated),
         _pattern("one_word", r"([Пп]о-этому|[Пп]о скольку|[Вв] последствии|[Нн]и кто|[Нн]и когда)", _joined),
+        _pattern("case", r"(?:[Сс]огласно|[Вв]опреки) ([а-я]{4,})", _in_the_dative),
         _pattern("preposition_form", r"([Оо]) [аиоуэ][а-я]{2,}", lambda word, _: word + "б"),
     ),
     "en": (
         *_SPACING,
         _pattern("word_repeated", r"(([Tt]he|an|of|to|and|for|with|are|be) (?i:\2))", lambda _, found: found[2]),
+        _pattern(
+            "apostrophe",
+            r"((?:[Dd]o|[Dd]oes|[Dd]id|[Ii]s|[Aa]re|was|were|has|have|could|should|would)nt)",
+            lambda word, _: word[:-1] + "'t",
+        ),
         _pattern("a_an", r"([Aa]n?) ([a-z]{3,})(?:-\w+)*", _right_article),
         _pattern("confused_word", r"(?:could|should|would|must) (of) (?:been|had|done|gone|known)", lambda *_: "have"),
         _pattern("capital_missing", r"(i)(?:'m|'ve|'ll| am| think| have| believe| want| was)", lambda *_: "I"),

@@ -85,6 +85,8 @@ def test_the_speller_puts_the_meant_word_first(lexicon, wrong, right):
         (ENGLISH, "Plan A is an unusual, a unique, an historic and a one-time offer.", None),
         (ENGLISH, "Let a equal b, where a and i are constants.", None),
         (RUSSIAN, "Во первых, из за дождя он думал о отце.", "Во-первых, из-за дождя он думал об отце."),
+        (ENGLISH, "They dont know, and i think we cant.", "They don't know, and I think we cant."),
+        (RUSSIAN, "Согласно приказа и вопреки логике мы ушли.", "Согласно приказу и вопреки логике мы ушли."),
         (RUSSIAN, "Во первых рядах думали о еде, о юге и о 3,5 км.", None),
     ],
 )

@@ -19,9 +19,14 @@ class Plan(NamedTuple):
     stages: tuple[Stage, ...]
 
 
+_MIXED = {"second": 1, "real": 1}
 PLANS = {
-    "ru": Plan(9, 2, (Stage("first", {"first": 1}, 4, 2e-3), Stage("second", {"second": 1, "real": 1}, 2, 5e-4))),
-    "en": Plan(16, 3, (Stage("first", {"first": 1}, 4, 2e-3), Stage("second", {"second": 1, "real": 1}, 1, 3e-4))),
+    "ru": Plan(
+        5,
+        1,
+        (Stage("first", {"first": 1}, 3, 2e-3), Stage("real", {"real": 1}, 2, 5e-4), Stage("second", _MIXED, 2, 4e-4)),
+    ),
+    "en": Plan(21, 1, (Stage("first", {"first": 1}, 4, 2e-3), Stage("second", _MIXED, 1, 3e-4))),
 }
 
 
@@ -44,7 +49,7 @@ def train(data: Path, work: Path, out: Path, language: str, deadline: float) -> 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m training.grammar", description=__doc__)
     parser.add_argument("--data", type=Path, required=True, help="the folder of corpora")
-    parser.add_argument("--work", type=Path, required=True, help="for encoded sentences (about 8 GB) and checkpoints")
+    parser.add_argument("--work", type=Path, required=True, help="for encoded sentences (about 4 GB) and checkpoints")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     parser.add_argument("--language", choices=LANGUAGES, help="both by default")
     parser.add_argument("--minutes", type=float, default=math.inf, help="stop at a checkpoint after about this long")
