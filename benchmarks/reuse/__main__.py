@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.reuse import recall
+from benchmarks.reuse import engines, recall
 from benchmarks.reuse.corpus import Corpus, distractors, generate
 from benchmarks.reuse.plagdet import score
 from detectors.documents import from_text
@@ -72,7 +72,13 @@ def free_translation(data: Path, scratch: Path) -> Iterator[str]:
     yield f"Others: {sum(map(bool, shares)) / 150:.3f} have a match; mean matched share {sum(shares) / 150:.3f}"
 
 
-TABLES = {"ablations": ablations, "recall": recall.table, "baselines": baselines, "free": free_translation}
+TABLES = {
+    "ablations": ablations,
+    "recall": recall.table,
+    "baselines": baselines,
+    "free": free_translation,
+    "engines": engines.table,
+}
 
 
 def main() -> None:

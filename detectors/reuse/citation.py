@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import NamedTuple
 
+from rapidfuzz import fuzz
+
 from detectors.documents.model import BlockKind, Document
 from detectors.reuse.findings import Cited, CountedAs, Label
 from detectors.reuse.passages import Passage
@@ -19,6 +21,7 @@ SENTENCES_BEFORE_REFERENCE = 3
 SENTENCES_AFTER_REFERENCE = 2
 FEWEST_QUOTED_WORDS = 4
 SHORTEST_UNQUOTED = 40
+SHORTEST_WITH_BORROWED_REFERENCE = 250
 COPIED_SHARE = 0.7
 
 
@@ -34,19 +37,19 @@ class Credit:
         self._work = work
         document = work.document
         # A reference that was copied along with the passage credits the source's sources, not the source.
+        # But two students may well quote, or briefly report, the same words with the same reference.
         borrowed = {
             reference
             for passage in passages
             for reference in inside(passage.here, document.references)
-            if _is_among(
-                document.text[slice(*reference)], passage.candidate.source.text[slice(*_padded(passage.there))]
-            )
+            if passage.here.length > SHORTEST_WITH_BORROWED_REFERENCE
+            and _is_in_source(document.text[slice(*reference)], passage)
         }
         references = [reference for reference in document.references if reference not in borrowed]
         self._quotations = [
             q for q in document.quotations if len(document.text[slice(*q)].split()) >= FEWEST_QUOTED_WORDS
         ]
-        self._cited_quotations = [q for q in self._quotations if _has_reference(document, q, references)]
+        self._cited_quotations = [q for q in self._quotations if _has_reference(document, q, document.references)]
         self._referenced = union(self._spoken_for(reference) for reference in references if work.units)
 
     def cited(self) -> list[Cited]:
@@ -114,9 +117,9 @@ def _share(span: Span, cover: list[Span]) -> float:
     return sum(part.length for part in inside(span, cover)) / max(1, span.length)
 
 
-def _is_among(reference: str, source: str) -> bool:
-    return "".join(reference.lower().split()) in "".join(source.lower().split())
-
-
-def _padded(span: Span) -> Span:
-    return Span(max(0, span.start - 20), span.end + 20)
+def _is_in_source(reference: str, passage: Passage) -> bool:
+    """A number means the same source only in the same place. A name or an address does nearby, even if mistyped."""
+    wanted = "".join(reference.lower().split())
+    reach, likeness = (20, 100) if len(wanted) < 12 else (500, 92)
+    nearby = passage.candidate.source.text[max(0, passage.there.start - reach) : passage.there.end + reach]
+    return bool(fuzz.partial_ratio(wanted, "".join(nearby.lower().split()), score_cutoff=likeness))

@@ -9,7 +9,7 @@ from detectors.errors import NotMeasured
 from detectors.reuse import verification
 from detectors.reuse.detector import find_reuse
 from detectors.reuse.fingerprints import fingerprints, word_hashes
-from detectors.reuse.library import Library
+from detectors.reuse.library import Library, Source
 from detectors.reuse.verbatim import Copies
 from tests.reuse.texts import AFTER, BEFORE, COPY, PEAT, SAME_SUBJECT, SURROUNDED
 
@@ -80,8 +80,6 @@ def test_a_source_deleted_since_it_was_indexed_does_not_match(reuse):
 
 
 def test_a_source_whose_text_was_blanked_does_not_match(reuse):
-    from detectors.reuse.library import Source
-
     assert reuse(COPY, load=lambda ids: {0: Source("blank", " " * len(SURROUNDED))})["matches"] == []
 
 
@@ -90,7 +88,7 @@ def test_a_source_whose_text_was_blanked_does_not_match(reuse):
     [
         (COPY, {}, "no_sources"),
         ("Far too short to say anything about.", None, "too_short"),
-        ("Το δάσος είναι πολύ όμορφο το πρωί όταν ο ήλιος ανατέλλει πάνω από τα ψηλά βουνά μας.", None, "unsupported_language"),
+        ("Το δάσος είναι πολύ όμορφο το πρωί. " * 3, None, "unsupported_language"),
     ],
 )  # fmt: skip
 def test_what_cannot_be_compared_is_not_called_original(reuse, work, sources, code):

@@ -46,6 +46,11 @@ def test_a_reference_copied_with_the_passage_is_no_credit(reuse):
     assert verdicts(reuse(f"{OWN} {REWORDED[:-1]} [17].", {"peat": source})) == [("matched", None)]
 
 
+def test_two_students_may_quote_the_same_words_with_the_same_reference(reuse):
+    quoted = f"“{COPY}” (Survey, 2019)."
+    assert reuse(f"{OWN} {quoted}", {"classmate": f"{AFTER} {quoted}"})["shares"]["matched"] == 0
+
+
 def test_only_the_quoted_part_of_a_copy_is_cited(reuse):
     first, second, third = PEAT["en"]
     work = f"“{first}” [1]\n\n{second} {third}"

@@ -1,4 +1,5 @@
 """Passages written for these tests."""
+# ruff: noqa: E501
 
 PEAT = {
     "en": [

@@ -117,7 +117,7 @@ def _fit_classifier(
     def chosen(mask: NDArray[np.bool]) -> list[Pair]:
         return [
             Pair(numbers[pairs[at].ours.text], numbers[pairs[at].theirs.text], labels[at], [prior[at]])
-            for at in np.flatnonzero(mask)
+            for at in np.flatnonzero(mask).tolist()
         ]
 
     lowest, highest = STILL_IN_DOUBT
