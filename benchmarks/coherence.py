@@ -28,7 +28,7 @@ def derivation(data: Path) -> None:
     words = roots.dictionary(data, test=True)
     true = _sharing({word: [part for part, kind in parts if kind == "ROOT"] for word, parts in words.items()})
     bases = _sharing({word: [_base(parts)] for word, parts in words.items()})
-    keys = {
+    keys: dict[str, dict[str, Iterable[str]]] = {
         "as shipped": {word: lexicon("ru")(word).families for word in words},
         "by any shared root": {word: split(word, shipped_tagger()[0])[1:] for word in words},
     }

@@ -20,12 +20,12 @@ def measure(args: argparse.Namespace) -> None:
     torch.set_num_threads(1)  # The task models are too small to gain from more.
     systems = cache(partial(vectors.systems, args.data, args.work, words=args.words))
     for number, task in enumerate(TASKS if "tasks" in args.parts else ()):
-        if not (args.work / f"both-{number}.json").exists():
+        if task.language in args.languages and not (args.work / f"both-{number}.json").exists():
             points = list(compare(task, args.data, systems(task.language), Sizes(args.train, args.test, args.repeats)))
             for noisy_parts in ("training", "both"):
                 results.store(args.work / f"{noisy_parts}-{number}.json", [p for n, p in points if n == noisy_parts])
             print(f"Measured {task.title}", flush=True)
-    for language in LANGUAGES:
+    for language in args.languages:
         lazily_measured = {
             "restoring-": compare_restorers(args.data, args.work, language, args.restored_words, args.repeats),
             "detectors-reuse-": product.reuse_points(args.data, language, args.documents),
@@ -43,6 +43,7 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True, help="the folder that training.rove wrote to")
     parser.add_argument("--plots", type=Path, help="where the plots go (default: the work folder)")
     parser.add_argument("--parts", nargs="*", choices=PARTS, default=PARTS)
+    parser.add_argument("--languages", nargs="+", choices=LANGUAGES, default=LANGUAGES)
     parser.add_argument("--words", type=int, default=1_500_000, help="of text for word2vec and fastText")
     parser.add_argument("--train", type=int, default=2000, help="examples that a task model learns from")
     parser.add_argument("--test", type=int, default=300, help="examples that a repeat is scored on")

@@ -40,7 +40,7 @@ def reuse_points(data: Path, language: str, documents: int) -> Iterator[Point]:
             library = Library(index, [collection], lambda ids: {at: sources[at] for at in ids})
             for level in LEVELS:
                 for work in works:
-                    found = check(from_text(noisy_text(work, level, rng)), ["reuse"], library)["reuse"]
+                    found = _check(noisy_text(work, level, rng), ["reuse"], library)["reuse"]
                     yield Point(panel, language, level, 1 - found["shares"]["original"] if "shares" in found else 0)
 
 
@@ -56,15 +56,22 @@ def writing_points(data: Path, language: str, documents: int) -> Iterator[Point]
         for human_text, machine_text in zip(*chosen, strict=True):
             clean = _opening([human_text[start:end] for start, end in split(human_text)])
             typed = noisy_text(clean, level, rng)
-            human = check(from_text(typed), ["generated", "grammar", "coherence"])
+            human = _check(typed, ["generated", "grammar", "coherence"])
             imitation = _opening([machine_text[start:end] for start, end in split(machine_text)])
-            generated = check(from_text(noisy_text(imitation, level, rng)), ["generated"])["generated"]
+            generated = _check(noisy_text(imitation, level, rng), ["generated"])["generated"]
             yield point("Generated: probability of machine text", generated.get("probability", 0))
             yield point("Generated: probability of human text", human["generated"].get("probability", 0))
             if level:
                 yield point("Grammar: share of misspelled words mended", _mended(clean, typed, human))
             if (score := human["coherence"].get("score")) is not None:
                 yield point("Coherence: score of edited prose", score)
+
+
+def _check(text: str, detectors: Sequence[str], library: Library | None = None) -> Report:
+    report = check(from_text(text), detectors, library)
+    if failed := [name for name in detectors if report[name]["status"] == "failed"]:
+        raise RuntimeError(f"Cannot measure detectors that fail: {', '.join(failed)}")
+    return report
 
 
 def _point(language: str, level: float, panel: str, value: float) -> Point:

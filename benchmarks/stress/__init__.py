@@ -1,0 +1,1 @@
+"""How easily typos and synonyms make a pair model miss a translation."""
