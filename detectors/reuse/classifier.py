@@ -1,7 +1,7 @@
 """The sentence-pair classifier: LaBSE's top two layers, adapted, reading both sentences at once.
 
 The lower layers have already run on each sentence for its vector, so a pair costs a fifth of a sentence more.
-It corrects the log-odds that the cheaper evidence gave, and zero is the threshold with the best F0.25.
+It corrects the log-odds that the cheaper evidence gave.
 """
 
 from collections.abc import Sequence

@@ -64,7 +64,7 @@ def find_reuse(document: Document, library: Library | None, stages: Stages = WHO
 
 def warm_up() -> None:
     meanings(["Ready."])
-    classifier.WEIGHTS.exists() and classifier.load()  # TEMPORARY
+    classifier.load()
     for language in ("ru", "en"):
         terms_of(lexicon(language).terms[:1], language)
 

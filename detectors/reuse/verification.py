@@ -18,10 +18,11 @@ WEAKEST_DRAFT = -2.0
 STRONG_DRAFT = 0.7
 SURE_BY_WORDS = 5.5
 STILL_IN_DOUBT = (-5.0, 4.0)
-BELIEVED = 1.7
+BELIEVED = 2.0
+"""The threshold with the best F0.25 on held-out pairs, as training prints it."""
 KNOWN_SOURCE_BONUS = 1.0
 """A source that has surely been used once is likelier to have been used again."""
-SAME_LANGUAGE_CAUTION = 2.5
+SAME_LANGUAGE_CAUTION = 2.0
 """Two people who write on one subject in one language often say the same thing in much the same words."""
 VERDICT_NEIGHBOUR_BONUS = 1.0
 SURELY_USED = 8.0
@@ -104,9 +105,7 @@ class Verifier:
                 ([self._work.meant_text(at) for at in link.here], [candidate.text.units[at].text for at in link.there])
                 for candidate, link in batch
             ]
-            weigh(
-                [link for _, link in batch], texts, self._stages.classifier and classifier.WEIGHTS.exists()
-            )  # TEMPORARY
+            weigh([link for _, link in batch], texts, self._stages.classifier)
 
 
 def _cautious_odds(chain: Chain) -> float:

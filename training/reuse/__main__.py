@@ -30,7 +30,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--work", type=Path, required=True)
-    parser.add_argument("--epochs", type=int, default=4, help="of the classifier; 0 fits only the regressions")
+    parser.add_argument("--epochs", type=int, default=3, help="of the classifier; 0 fits only the regressions")
     args = parser.parse_args()
     args.work.mkdir(parents=True, exist_ok=True)
     evidence.FOLDER.mkdir(exist_ok=True)
