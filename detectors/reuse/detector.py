@@ -12,13 +12,14 @@ from detectors.reuse.findings import LeftOut, Match, ReuseFindings, Shares, Sour
 from detectors.reuse.keys import terms_of
 from detectors.reuse.library import Library
 from detectors.reuse.meaning import meanings
-from detectors.reuse.passages import FEWEST_COPIED_WORDS, Passage, attribute, passages
+from detectors.reuse.passages import Passage, attribute, passages
 from detectors.reuse.search import Search, Stages
 from detectors.reuse.verification import Verifier
 from detectors.reuse.work import Work
 from detectors.spans import Span, outside, union
 
 FEWEST_WORDS = 15
+FEWEST_BESIDE_STOCK = 8
 WHOLE_CASCADE = Stages()
 # A short phrase that this many sources share is the common coin of its field.
 COMMON_PHRASE_SOURCES = 5
@@ -42,7 +43,7 @@ def find_reuse(document: Document, library: Library | None, stages: Stages = WHO
     Verifier(work, stages).confirm(candidates)
     found = [passage for candidate in candidates for passage in passages(work, candidate)]
     kept = []
-    for passage in attribute((p for p in found if _words(work, p.here, stock) >= FEWEST_COPIED_WORDS - 2), barred):
+    for passage in attribute((p for p in found if _words(work, p.here, stock) >= FEWEST_BESIDE_STOCK), barred):
         if len(passage.others) + 1 >= COMMON_PHRASE_SOURCES and _words(work, passage.here, []) < COMMON_PHRASE_WORDS:
             omitted += [LeftOut(start=s, end=e, reason="stock_phrase") for s, e in outside(passage.here, stock)]
         else:

@@ -16,7 +16,7 @@ from detectors.reuse.verbatim import Run
 from detectors.reuse.work import Work
 from detectors.spans import Span, inside, outside, union
 
-FEWEST_COPIED_WORDS = 10
+FEWEST_COPIED_WORDS = 12
 FEWEST_CONTENT_WORDS = 5
 SHORTEST_REMAINDER = 50
 # Characters that may lie between two pieces of one passage, in the work and in the source.
@@ -132,7 +132,7 @@ def _may_bridge(work: Work, candidate: Candidate, gap: Span, there: Span) -> boo
         set(terms_of(TOKEN.findall(folded_text(text).lower()), language).split())
         for text in (work.content[gap.start : gap.end], nearby)
     )
-    return len(ours & theirs) >= BRIDGING_SHARE * len(ours)
+    return len(ours & theirs) >= max(bool(ours), int(BRIDGING_SHARE * len(ours)))
 
 
 def _stands_alone(work: Work, run: Run) -> bool:

@@ -16,16 +16,18 @@ BENEFIT_OF_DOUBT = 1.0
 """Drafts are made from words alone, and take in links that a model could yet confirm."""
 WEAKEST_DRAFT = -2.0
 STRONG_DRAFT = 0.7
-SURE_BY_WORDS = 5.5
+SURE_BY_WORDS = 6.0
 STILL_IN_DOUBT = (-5.0, 4.0)
 BELIEVED = 2.0
 """The threshold with the best F0.25 on held-out pairs, as training prints it."""
 KNOWN_SOURCE_BONUS = 1.0
 """A source that has surely been used once is likelier to have been used again."""
-SAME_LANGUAGE_CAUTION = 2.0
+SAME_LANGUAGE_CAUTION = 3.0
 """Two people who write on one subject in one language often say the same thing in much the same words."""
 VERDICT_NEIGHBOUR_BONUS = 1.0
 SURELY_USED = 8.0
+JOINING_COST = 2.0
+"""Averaging several sentences leaves only their subject. Translators split one in two, but seldom mix more."""
 OUTCLASSED = 5.0
 
 LONG_SHOTS = 12
@@ -132,3 +134,5 @@ def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], u
             doubtful[link] = classifier.Pair(ours, theirs, link.odds)
     for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):
         link.odds = odds
+    for link in links:
+        link.odds -= JOINING_COST * link.translated * max(0, len(link.here) + len(link.there) - 3)

@@ -94,7 +94,7 @@ def test_a_stock_phrase_is_not_a_match(reuse):
 
 
 def test_a_short_phrase_that_many_sources_share_is_stock(reuse):
-    phrase = "Statistical significance was assessed using the two-tailed paired test with correction."
+    phrase = "Statistical significance was assessed using the two-tailed paired test with a correction for ties."
     findings = reuse(f"{OWN} {phrase} {AFTER}", {f"paper {n}": f"Trial {n} follows. {phrase}" for n in range(6)})
     assert findings["matches"] == []
     assert [part["reason"] for part in findings["left_out"]] == ["stock_phrase"]
