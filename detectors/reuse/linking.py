@@ -1,19 +1,20 @@
 """Links a work's sentences to a source's by their words, following the source outwards from each seed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import lru_cache
 
 from detectors.inference.arrays import Floats
 from detectors.language.data import LANGUAGES
 from detectors.language.lexicon import lexicon
 from detectors.reuse.bags import Bags, Overlap, bags, overlaps, topic_weights
-from detectors.reuse.chains import MOST_SKIPPED_HERE, Link
+from detectors.reuse.chains import MOST_SKIPPED_HERE, Chain, Link
 from detectors.reuse.evidence import TELLING_WEIGHT, log_odds, word_features
 from detectors.reuse.keys import terms_of
 from detectors.reuse.texts import Text
 from detectors.reuse.work import Work
 
 REACH = 4
+SURROUNDINGS = 6
 LINKS_A_SENTENCE = 2
 # Log-odds from words alone: worth following further, and worth joining with a neighbour.
 PROMISING = -2.0
@@ -99,6 +100,16 @@ class Linker:
             if link.overlap.mutual > 0.99 and ours == [self._source.units[at].words() for at in link.there]:
                 link.odds, link.verified = max(link.odds, 0), True  # a model has nothing to add to equal words
         return list(chosen)
+
+    def kinship(self, chain: Chain, borrowed: Collection[int]) -> float:
+        """How alike in words the student's own sentences around a chain are to the source around it."""
+        here, there, units = chain.here, chain.there, self._source.units
+        around = range(max(0, here.start - SURROUNDINGS), min(len(self._terms.keys), here.stop + SURROUNDINGS))
+        ours = [key for at in around if at not in borrowed for key in self._terms.keys[at]]
+        nearby = range(max(0, there.start - SURROUNDINGS - 2), min(len(units), there.stop + SURROUNDINGS + 2))
+        theirs = [key for at in nearby for key in self._source_keys(at)]
+        our_bag = bags([ours], self._terms.work.units[here.start].language)
+        return overlaps(our_bag, bags([theirs], units[there.start].language))[0].mutual
 
     def _joined(self, link: Link) -> Iterator[Link]:
         """Where sentences were split, joined or mixed, several together cover the other side better than one."""

@@ -51,6 +51,7 @@ class Candidate:
     id: int
     source: Source
     text: Text
+    linker: Linker
     runs: list[Run] = field(default_factory=list)
     links: list[Link] = field(default_factory=list)
     chains: list[Chain] = field(default_factory=list)
@@ -87,7 +88,8 @@ class Search:
     def _load(self, ids: list[int]) -> Iterator[Candidate]:
         for start in range(0, len(ids), SOURCES_AT_ONCE):
             for number, source in self._library.load(ids[start : start + SOURCES_AT_ONCE]).items():
-                yield Candidate(number, source, _source_text(source.text))
+                text = _source_text(source.text)
+                yield Candidate(number, source, text, Linker(self._terms, text))
 
     def _uncopied(self, found: Collection[Candidate]) -> list[int]:
         """The sentences worth a query: those that say something and are not already known to be copies."""
@@ -145,7 +147,7 @@ class Search:
         for run in candidate.runs:
             if run.agreeing >= SEEDING_RUN_WORDS:
                 starts += [(work.unit_of_word(run.here[end]), text.unit_of_word(run.there[end])) for end in (0, -1)]
-        candidate.links = Linker(self._terms, text).links(starts)
+        candidate.links = candidate.linker.links(starts)
 
 
 def _promise(seeds: list[Seed]) -> float:

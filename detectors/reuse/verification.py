@@ -24,6 +24,8 @@ KNOWN_SOURCE_BONUS = 1.0
 """A source that has surely been used once is likelier to have been used again."""
 SAME_LANGUAGE_CAUTION = 3.0
 """Two people who write on one subject in one language often say the same thing in much the same words."""
+KINSHIP_CAUTION = 4.0
+KINSHIP_RANGE = (0.27, 0.42)
 VERDICT_NEIGHBOUR_BONUS = 1.0
 SURELY_USED = 8.0
 JOINING_COST = 2.0
@@ -61,7 +63,11 @@ class Verifier:
         self._verify([draft for draft in drafts[first:] if draft.candidate in used], trusted)
         for candidate, links in trusted.items():
             least = BELIEVED - KNOWN_SOURCE_BONUS * (candidate in used)
-            candidate.chains = [chain for chain in self._chains(links, least) if _cautious_odds(chain) >= least]
+            found = [chain for chain in self._chains(links, least) if _cautious_odds(chain) >= least]
+            borrowed = {at for chain in found for at in chain.here}
+            candidate.chains = [
+                chain for chain in found if candidate in used or _beats_coincidence(candidate, chain, borrowed)
+            ]
 
     def _chains(self, links: set[Link], least: float) -> list[Chain]:
         if self._stages.neighbours:
@@ -117,6 +123,15 @@ def _cautious_odds(chain: Chain) -> float:
         running = link.odds + max(0, running + VERDICT_NEIGHBOUR_BONUS)
         best = max(best, running)
     return best if chain.links[0].translated else best - SAME_LANGUAGE_CAUTION
+
+
+def _beats_coincidence(candidate: Candidate, chain: Chain, borrowed: set[int]) -> bool:
+    """Where both texts tell of the same things, one pair of like sentences is to be expected, and proves less."""
+    margin = _cautious_odds(chain) - BELIEVED
+    if margin >= KINSHIP_CAUTION or not chain.links[0].translated:
+        return True
+    unrelated, kindred = KINSHIP_RANGE
+    return margin >= KINSHIP_CAUTION * (candidate.linker.kinship(chain, borrowed) - unrelated) / (kindred - unrelated)
 
 
 def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], use_classifier: bool = True) -> None:
