@@ -26,7 +26,7 @@ SAME_LANGUAGE_CAUTION = 3.0
 """Two people who write on one subject in one language often say the same thing in much the same words."""
 KINSHIP_CAUTION = 4.0
 KINSHIP_RANGE = (0.27, 0.42)
-VERDICT_NEIGHBOUR_BONUS = 1.0
+VERDICT_NEIGHBOUR_BONUS = 1.5
 SURELY_USED = 8.0
 JOINING_COST = 2.0
 """Averaging several sentences leaves only their subject. Translators split one in two, but seldom mix more."""
