@@ -11,10 +11,10 @@ from detectors.generated.calibration import Reference, ScoredWork, calibrate, lo
 from detectors.generated.detector import Detector
 from detectors.generated.model import CALIBRATION, as_work, shipped
 from detectors.inference.backbone import encode
-from detectors.pipeline import SENTENCES_AT_ONCE
 
 FEWEST_WORKS = 100
 PROMISED_RATE = 0.01
+SENTENCES_AT_ONCE = 300
 
 
 @dataclass(frozen=True)

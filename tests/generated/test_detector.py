@@ -25,7 +25,12 @@ def covered(fragments):
     [
         (" ".join(MACHINE_EN.split()[:149]), "too_short"),
         ("12 34 56", "too_short"),
-        ("\n\n".join(["Les parcs offrent aux habitants de la ville un lieu calme où se reposer après le travail."] * 12), "unsupported_language"),
+        (
+            "\n\n".join(
+                ["Les parcs offrent aux habitants de la ville un lieu calme où se reposer après le travail."] * 12
+            ),
+            "unsupported_language",
+        ),
         ("She wrote: " + " ".join(f"“{part}”" for part in MACHINE_EN.replace('"', "").split("\n\n")), "too_short"),
     ],
     ids=["149 words", "no words", "French", "all quoted"],

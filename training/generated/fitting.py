@@ -18,7 +18,7 @@ from training.generated.ridge import fit_ridge
 from training.generated.sample import Excerpt
 
 # The mean squared length that each block of features is scaled to: the more, the less its weights are shrunk.
-STATES_ENERGY, STYLE_ENERGY, NGRAM_ENERGY = 4.0, 0.3, 3.0
+STATES_ENERGY, STYLE_ENERGY, NGRAM_ENERGY = 1.0, 0.07, 3.0
 FEWEST_EXCERPTS_WITH_NGRAM = 4
 # The name of a corpus or of a generator family leaves it out; this leaves out nothing.
 WHOLE = "whole"

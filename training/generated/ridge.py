@@ -14,14 +14,15 @@ from training.generated.sample import Excerpt
 TOPIC_VARIANCE = 1.0
 # Russian rewrites are few and close to their originals; at +1 the fit gives up on them.
 RUSSIAN_REWRITE_TARGET = 1.5
+# Fluent essays by non-native students are few too, and are the human texts nearest to machine ones.
+NON_NATIVE_CORPUS, NON_NATIVE_TARGET = "en-herbold", -2.0
 TOLERANCE = 0.02
 MOST_STEPS = 300
 
 
 def fit_ridge(features: Floats | sparse.csr_array, excerpts: Sequence[Excerpt], seen: NDArray[np.bool_]) -> Floats:
     """Column k of the weights is fitted to the rows marked in `seen[:, k]`, by conjugate gradients on the dual."""
-    groups = np.unique([excerpt.source.group for excerpt in excerpts], return_inverse=True)[1]
-    topics = sparse.csr_array((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
+    topics = _topics(excerpts)
     words = np.array([min(sum(excerpt.words), 400) for excerpt in excerpts], np.float32)
     noise = (0.4 + 100 / words)[:, None]
     residual = np.array([_target(excerpt) for excerpt in excerpts], np.float32)[:, None] * seen
@@ -41,7 +42,15 @@ def fit_ridge(features: Floats | sparse.csr_array, excerpts: Sequence[Excerpt], 
     raise ArithmeticError("The ridge regression did not converge.")
 
 
+def _topics(excerpts: Sequence[Excerpt]) -> sparse.csr_array:
+    """A column for each group that has both labels. Discounting a one-label group would only throw its texts away."""
+    groups = np.unique([excerpt.source.group for excerpt in excerpts], return_inverse=True)[1]
+    members = sparse.csr_array((np.ones(len(groups), np.float32), (np.arange(len(groups)), groups)))
+    human = np.bincount(groups, [excerpt.source.kind == "human" for excerpt in excerpts])
+    return members[:, np.flatnonzero((human > 0) & (human < np.bincount(groups)))]
+
+
 def _target(excerpt: Excerpt) -> float:
     if excerpt.source.kind == "human":
-        return -1.0
+        return NON_NATIVE_TARGET if excerpt.source.corpus == NON_NATIVE_CORPUS else -1.0
     return RUSSIAN_REWRITE_TARGET if (excerpt.source.language, excerpt.source.kind) == ("ru", "reworded") else 1.0
