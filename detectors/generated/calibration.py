@@ -17,7 +17,7 @@ from detectors.generated.significance import Floats, HumanScores, adjusted
 VERSION = 1
 # Half of the 1% that is promised, since a sample never holds every kind of writer.
 AIMED_RATE = 0.005
-HIGHEST_LEVEL = 0.02
+HIGHEST_LEVEL = 0.01
 FOLDS = 10
 
 logger = logging.getLogger(__name__)

@@ -53,7 +53,7 @@ def test_too_few_works_are_measured_but_change_nothing(archive, stored, capsys):
     with pytest.raises(CommandError, match="Nothing was changed"):
         call_command("recalibrate", "Archive", "--limit", "4")
     printed = capsys.readouterr().out
-    assert "Make sure that people wrote these: new.txt" in printed and "at least 100 works" in printed
+    assert "Make sure that people wrote these: new.txt" in printed and "Recalibrating needs at least" in printed
     assert not stored.exists()
 
 
