@@ -62,7 +62,7 @@ def writing_points(data: Path, language: str, documents: int) -> Iterator[Point]
             yield point("Generated: probability of machine text", generated.get("probability", 0))
             yield point("Generated: probability of human text", human["generated"].get("probability", 0))
             if level:
-                yield point("Grammar: share of misspelled words mended", _mended(clean, typed, human))
+                yield point("Grammar: share of typos mended", _mended(clean, typed, human))
             if (score := human["coherence"].get("score")) is not None:
                 yield point("Coherence: score of edited prose", score)
 
