@@ -21,7 +21,7 @@ WORTH_TRYING = 0.35
 NEAR = 3
 """Tokens on each side of an edit whose doubt counts against it."""
 USUAL_DOUBT_LEFT = 0.2
-USUAL_DENSITY = {"ru": 0.03, "en": 0.06}
+USUAL_DENSITY = {"ru": 0.03, "en": 0.02}
 """The tagger's mean doubt for a token of a student's work."""
 
 Permission = Callable[[int, Proposal], bool]

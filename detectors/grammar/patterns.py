@@ -45,6 +45,11 @@ def _in_the_dative(noun: str, found: re.Match[str]) -> str:
     return RUSSIAN.inflect(noun, "datv") or noun
 
 
+def _for_a_plural_subject(verb: str, found: re.Match[str]) -> str:
+    noun = found[0].split()[1]
+    return (ENGLISH.inflect(noun, "singular") and ENGLISH.inflect(verb, "base")) or verb
+
+
 _SPACING = (
     ("spacing", re.compile(r"(?<=[^\W\d_]{2})( ,| ;)(?= [^\W\d_])"), lambda mark, _: mark.strip()),
     ("spacing", re.compile(r"(?<=[^\W\d_]{3})( ?,)(?=[^\W\d_]{3})"), lambda mark, _: ", "),
@@ -68,6 +73,9 @@ _PATTERNS: dict[str, tuple[_Pattern, ...]] = {
             "apostrophe",
             r"((?:[Dd]o|[Dd]oes|[Dd]id|[Ii]s|[Aa]re|was|were|has|have|could|should|would)nt)",
             lambda word, _: word[:-1] + "'t",
+        ),
+        _pattern(
+            "subject_verb", r"^(?:These|Those|Many|Several) [a-z]+s ([a-z]{3,}s) (?:an?|the)", _for_a_plural_subject
         ),
         _pattern("a_an", r"([Aa]n?) ([a-z]{3,})(?:-\w+)*", _right_article),
         _pattern("confused_word", r"(?:could|should|would|must) (of) (?:been|had|done|gone|known)", lambda *_: "have"),

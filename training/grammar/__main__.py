@@ -26,7 +26,7 @@ PLANS = {
         1,
         (Stage("first", {"first": 1}, 3, 2e-3), Stage("real", {"real": 1}, 2, 5e-4), Stage("second", _MIXED, 2, 4e-4)),
     ),
-    "en": Plan(21, 1, (Stage("first", {"first": 1}, 4, 2e-3), Stage("second", _MIXED, 1, 3e-4))),
+    "en": Plan(21, 1, (Stage("first", {"first": 1}, 3, 2e-3), Stage("second", _MIXED, 1, 3e-4))),
 }
 
 

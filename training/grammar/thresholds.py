@@ -26,7 +26,7 @@ from training.grammar import corpora
 from training.grammar.real import Corrected
 from training.grammar.scoring import token_edits, works
 
-LEAST_PRECISION = {"ru": 0.52, "en": 0.8}
+LEAST_PRECISION = {"ru": 0.52, "en": 0.6}
 """How often the weakest corrections that a rule still makes must be right."""
 SYNTHETIC_SENTENCES = {"ru": 600, "en": 1500}
 LOWEST = 0.4
