@@ -11,7 +11,13 @@ from tests.reuse.texts import PEAT
     "sentences",
     [
         ["См. рис. 3 на с. 12.", "Это было в 2020 г.", "Затем А. С. Пушкина читали в г. Твери."],
-        ["Dr. Who left at 3.30 p.m. on Friday.", "See p. 4, e.g. Table 2.", "He left the U.S.", "It was 1999.", "The end came!"],
+        [
+            "Dr. Who left at 3.30 p.m. on Friday.",
+            "See p. 4, e.g. Table 2.",
+            "He left the U.S.",
+            "It was 1999.",
+            "The end came!",
+        ],
         ["He said: “It is late.", "We must go.”", "“Why?” she asked."],
         ["Ժամը 10:30 էր։", "Ինչո՞ւ ուշացար:", "Չգիտեմ։"],
         ["Am 3. Oktober kam z. B. Regen.", "Dann nicht mehr."],
