@@ -25,7 +25,8 @@ KNOWN_SOURCE_BONUS = 1.0
 SAME_LANGUAGE_CAUTION = 3.0
 """Two people who write on one subject in one language often say the same thing in much the same words."""
 KINSHIP_CAUTION = 4.0
-KINSHIP_RANGE = (0.27, 0.42)
+KINSHIP_IN_TWO_LANGUAGES = (0.27, 0.42)
+KINSHIP_IN_ONE_LANGUAGE = (0.17, 0.33)
 VERDICT_NEIGHBOUR_BONUS = 1.5
 SURELY_USED = 8.0
 JOINING_COST = 2.0
@@ -128,9 +129,9 @@ def _cautious_odds(chain: Chain) -> float:
 def _beats_coincidence(candidate: Candidate, chain: Chain, borrowed: set[int]) -> bool:
     """Where both texts tell of the same things, one pair of like sentences is to be expected, and proves less."""
     margin = _cautious_odds(chain) - BELIEVED
-    if margin >= KINSHIP_CAUTION or not chain.links[0].translated:
+    if margin >= KINSHIP_CAUTION:
         return True
-    unrelated, kindred = KINSHIP_RANGE
+    unrelated, kindred = KINSHIP_IN_TWO_LANGUAGES if chain.links[0].translated else KINSHIP_IN_ONE_LANGUAGE
     return margin >= KINSHIP_CAUTION * (candidate.linker.kinship(chain, borrowed) - unrelated) / (kindred - unrelated)
 
 
