@@ -6,6 +6,7 @@ from pathlib import Path
 
 from benchmarks.reuse.corpus import distractors
 from detectors.language.folding import folded_text
+from detectors.language.identify import identify
 from detectors.language.lemmas import russian
 from detectors.language.words import TOKEN
 from detectors.reuse.index.base import Alternative, Query, Scope
@@ -41,6 +42,7 @@ def table(data: Path, scratch: Path) -> Iterator[str]:
         pair
         for row in rows(data, "reuse/parallel_ntrex")
         for pair in zip(row["sentences"]["ru"], row["sentences"]["en"], strict=True)
+        if identify(pair[1]) == "en"  # each is a source of its own here, so it must tell its language alone
     ]
     library = Library.of_texts(
         {str(n): en for n, (_, en) in enumerate(pairs)} | distractors(data, "en"), scratch / "recall"

@@ -149,6 +149,6 @@ def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], u
         if use_classifier and len(ours) + len(theirs) <= 3 and STILL_IN_DOUBT[0] < link.odds < STILL_IN_DOUBT[1]:
             doubtful[link] = classifier.Pair(ours, theirs, link.odds)
     for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):
-        link.odds = odds
+        link.odds = (link.odds + odds) / 2  # alone, the classifier is too bold on text unlike what it learned from
     for link in links:
         link.odds -= JOINING_COST * link.translated * max(0, len(link.here) + len(link.there) - 3)
