@@ -51,7 +51,7 @@ def baselines(data: Path, scratch: Path) -> Iterator[str]:
     found = corpus.detect(library)
     results = {"plagcheck": (score(corpus.truth, found), time.perf_counter() - started)}
     results["LaBSE nearest neighbour"] = NearestNeighbour(corpus).run()
-    results["The thesis's pipeline (ceiling)"] = thesis_pipeline(corpus, data, scratch)
+    results["The thesis's pipeline, with a perfect verifier"] = thesis_pipeline(corpus, data, scratch)
     words = sum(len(work.split()) for work in corpus.works)
     yield f"{len(corpus.truth)} passages, {words} words\n| System {HEADER} Seconds for 5,000 words |"
     for name, (result, seconds) in results.items():

@@ -66,7 +66,7 @@ class NearestNeighbour:
 def thesis_pipeline(corpus: Corpus, data: Path, scratch: Path) -> tuple[Score, float]:
     """Whoosh, the WordNet dictionary, 50 paragraphs a sentence, and XLM-R on every pair.
 
-    The thesis's fine-tuned weights are not published. So the score is a ceiling: that of a verifier which never errs.
+    The thesis's fine-tuned weights are not published. So the score is that of a verifier which never errs.
     The time is retrieval's plus that of the same network, timed on the pairs of a few sentences and scaled to all.
     """
     dictionary = wordnet_dictionary(rows(data, "reuse/dictionary_concepts"), "ru")
