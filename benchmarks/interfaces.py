@@ -33,7 +33,7 @@ def manage(*arguments: object) -> str:
 
 def largest_process(home: Path) -> int:
     """Peak megabytes among the site's processes. Linux only."""
-    peaks = []
+    peaks: list[int] = []
     for process in Path("/proc").glob("[0-9]*"):
         try:
             if f"PLAGCHECK_HOME={home}".encode() in (process / "environ").read_bytes():
