@@ -7,7 +7,7 @@ from pathlib import Path
 
 from detectors.errors import Unavailable
 
-VERSION = 1
+VERSION = 2
 
 
 def prepared(name: str, write: Callable[[Path], object]) -> Path:

@@ -7,12 +7,14 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Protocol
 
+from threadpoolctl import threadpool_limits
+
 from detectors.documents.model import Document, Sentence
 from detectors.errors import NotMeasured, Unavailable
+from detectors.inference.backbone import Encoded, encoded_ahead
 from detectors.language.words import count_words
 
 if TYPE_CHECKING:
-    from detectors.inference.backbone import Encoded
     from detectors.reuse.library import Library
 
 REPORT_VERSION = 1
@@ -29,7 +31,7 @@ class SentenceReader(Protocol):
 
     sentences: list[Sentence]
 
-    def read(self, sentences: Sequence[Sentence], encoded: Sequence["Encoded"]) -> None: ...
+    def read(self, sentences: Sequence[Sentence], encoded: Sequence[Encoded]) -> None: ...
 
     def findings(self) -> Mapping[str, Any]: ...
 
@@ -46,15 +48,18 @@ def check(
         raise ValueError(f"No such detector: {', '.join(sorted(unknown))}. Choose from {', '.join(DETECTORS)}.")
     announce = on_stage or (lambda stage: None)
     results: dict[str, Report] = {}
-    if "reuse" in only:
-        announce("reuse")
-        with _outcome("reuse", results):
-            from detectors.reuse.detector import find_reuse
+    writing = [name for name in WRITING_DETECTORS if name in only]
+    # Our threads fill the cores already, and those of BLAS would spin beside them after each small product.
+    with threadpool_limits(1, "blas"), _writing_begun(document, writing, calibration, results) as finish_writing:
+        if "reuse" in only:
+            announce("reuse")
+            with _outcome("reuse", results):
+                from detectors.reuse.detector import find_reuse
 
-            results["reuse"] = {"status": "done", **find_reuse(document, library)}
-    if writing := [name for name in WRITING_DETECTORS if name in only]:
-        announce("writing")
-        _check_writing(document, writing, calibration, results)
+                results["reuse"] = {"status": "done", **find_reuse(document, library)}
+        if writing:
+            announce("writing")
+            finish_writing()
     report = {
         "version": REPORT_VERSION,
         "status": "done",
@@ -89,12 +94,11 @@ def prepare_models() -> None:
 warm_up = prepare_models
 
 
-def _check_writing(
+@contextmanager
+def _writing_begun(
     document: Document, names: Sequence[str], calibration: Path | None, results: dict[str, Report]
-) -> None:
+) -> Iterator[Callable[[], None]]:
     """Encode each sentence once, a chunk at a time so that memory stays flat, and show it to whoever wants it."""
-    from detectors.inference.backbone import encode
-
     readers: dict[str, SentenceReader] = {}
     for name in names:
         with _outcome(name, results):
@@ -102,17 +106,22 @@ def _check_writing(
             readers[name] = import_module(f"detectors.{name}.detector").Detector(document, **options)
     wanted = {name: set(reader.sentences) for name, reader in readers.items()}
     sentences = sorted(set().union(*wanted.values()), key=lambda sentence: sentence.span)
-    for start in range(0, len(sentences), SENTENCES_AT_ONCE):
-        chunk = sentences[start : start + SENTENCES_AT_ONCE]
-        encoded = dict(zip(chunk, encode([sentence.text for sentence in chunk]), strict=True))
+    chunks = [sentences[start : start + SENTENCES_AT_ONCE] for start in range(0, len(sentences), SENTENCES_AT_ONCE)]
+
+    def finish() -> None:
+        for chunk, encoding in zip(chunks, encodings, strict=True):
+            encoded = dict(zip(chunk, encoding, strict=True))
+            for name, reader in readers.items():
+                if name not in results and (own := [sentence for sentence in chunk if sentence in wanted[name]]):
+                    with _outcome(name, results):
+                        reader.read(own, [encoded[sentence] for sentence in own])
         for name, reader in readers.items():
-            if name not in results and (own := [sentence for sentence in chunk if sentence in wanted[name]]):
+            if name not in results:
                 with _outcome(name, results):
-                    reader.read(own, [encoded[sentence] for sentence in own])
-    for name, reader in readers.items():
-        if name not in results:
-            with _outcome(name, results):
-                results[name] = {"status": "done", **reader.findings()}
+                    results[name] = {"status": "done", **reader.findings()}
+
+    with encoded_ahead([[sentence.text for sentence in chunk] for chunk in chunks]) as encodings:
+        yield finish
 
 
 @contextmanager

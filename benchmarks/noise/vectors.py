@@ -12,8 +12,8 @@ from gensim.models import FastText, KeyedVectors, Word2Vec
 
 from detectors.inference import embedding
 from detectors.inference.arrays import Floats
-from detectors.inference.models import LABSE
-from detectors.inference.runtime import inputs, threads
+from detectors.inference.runtime import threads
+from detectors.inference.tokenising import labse_tokenizer
 from detectors.language.spelling import restore
 from training.rove.model import WIDTH, RoVe
 from training.rove.texts import sentences
@@ -77,7 +77,7 @@ def _labse(texts: Sequence[Tokens]) -> list[View]:
     states = embedding.token_states(joined)
     views = []
     for text, line, own, whole in zip(texts, joined, states, embedding.pool(states), strict=True):
-        pieces = inputs(LABSE).tokenizer.encode(line)
+        pieces = labse_tokenizer().encode(line)
         starts = [0, *accumulate(len(token) + 1 for token in text[:-1])]
         views.append(View(text, own[[pieces.char_to_token(start) or 0 for start in starts]], whole))
     return views

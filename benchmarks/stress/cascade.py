@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 
 from benchmarks.stress.pairs import Case
-from detectors.inference.models import LABSE
-from detectors.inference.runtime import inputs
+from detectors.inference.tokenising import labse_tokenizer
 from detectors.reuse.pairs import pair_margins
 
 
@@ -15,4 +14,4 @@ class Cascade:
         return pair_margins([(case.work, case.source) for case in cases])
 
     def pieces(self, word: str) -> list[str]:
-        return list(inputs(LABSE).tokenizer.encode(word, add_special_tokens=False).tokens)
+        return list(labse_tokenizer().encode(word, add_special_tokens=False).tokens)

@@ -4,9 +4,14 @@ import math
 import re
 from abc import ABC, abstractmethod
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
+import dawg
+
+from detectors.cache import prepared
 from detectors.language.lemmas import is_known, russian
+from detectors.language.spelling import ALPHABETS
 
 LANGUAGES = ("ru", "en")
 _REMEMBERED = 100_000
@@ -15,6 +20,8 @@ _REMEMBERED = 100_000
 class Lexicon(ABC):
     language: str
     alphabet: str
+    keys: str
+    """What a writer may have failed to type."""
     forms: tuple[str, ...]
     """What `inflect` can be asked for."""
     prepositions: frozenset[str]
@@ -43,19 +50,29 @@ class Lexicon(ABC):
 
     def zipf(self, word: str) -> float:
         """log10 of occurrences in a billion words; 0 for a word never seen."""
-        share = self._shares.get(word, 0.0)
-        return math.log10(share) + 9 if share else 0.0
+        centibels = self._rarities.get(word)
+        return 0.0 if centibels is None else math.log10(10 ** (-centibels / 100)) + 9
+
+    def letters_after(self, beginning: str) -> str:
+        """Those with which some word that was ever seen goes on."""
+        return "".join(letter for letter in self.keys if self._rarities.has_keys_with_prefix(beginning + letter))
 
     @cached_property
-    def _shares(self) -> dict[str, float]:
-        import wordfreq
+    def _rarities(self) -> dawg.IntCompletionDAWG:
+        """wordfreq's own table takes most of a second to load, and this one a few milliseconds."""
 
-        return wordfreq.get_frequency_dict(self.language)
+        def write(path: Path) -> None:
+            from wordfreq import get_frequency_list
+
+            bands = enumerate(get_frequency_list(self.language))
+            dawg.IntCompletionDAWG((word, centibels) for centibels, words in bands for word in words).save(str(path))
+
+        return dawg.IntCompletionDAWG().load(str(prepared(f"frequencies-{self.language}.dawg", write)))
 
 
 class Russian(Lexicon):
     language = "ru"
-    alphabet = "абвгдежзийклмнопрстуфхцчшщъыьэюя"
+    alphabet = keys = ALPHABETS["ru"]
     CASES = ("gent", "nomn", "accs", "datv", "ablt", "loct")
     GENDERS = ("masc", "femn", "neut")
     NUMBERS = ("sing", "plur")
@@ -132,7 +149,8 @@ class Russian(Lexicon):
 
 class English(Lexicon):
     language = "en"
-    alphabet = "abcdefghijklmnopqrstuvwxyz"
+    alphabet = ALPHABETS["en"]
+    keys = alphabet + "'"
     _PENN = {
         "plural": ("NOUN", "NNS"),
         "singular": ("NOUN", "NN"),

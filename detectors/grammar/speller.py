@@ -1,7 +1,7 @@
 """What a misspelt word may have meant, judged by the word alone. The corrector then asks the context."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from detectors.grammar.lexicon import Lexicon
@@ -25,17 +25,18 @@ def candidates(word: str, lexicon: Lexicon) -> list[Candidate]:
     if len(word) > LONGEST_WORD:
         return []
     slipped = list(_slips_undone(word, lexicon))
-    near = [*slipped, *_keystrokes_undone(word, lexicon)]
+    near = [*slipped, *_keystrokes_undone(word, lambda head: lexicon.keys)]
     near += [
         (other, cost + more + SECOND_MISTAKE) for once, cost in slipped for other, more in _slips_undone(once, lexicon)
     ]
     scores = _scores(near, word, lexicon)
     if not scores and len(word) > 5 and not lexicon.knows(word):
-        # Thousands of strings: the frequency list, a plain dict, sifts them before the slower dictionary.
+        # These would be thousands of strings, so only those that begin like a word of the frequency list are made.
+        letters_after = cache(lexicon.letters_after)
         far = [
             (other, cost + more + SECOND_MISTAKE)
             for once, cost in slipped
-            for other, more in _keystrokes_undone(once, lexicon)
+            for other, more in _keystrokes_undone(once, letters_after)
             if lexicon.zipf(other)
         ]
         scores = _scores(far, word, lexicon)
@@ -67,11 +68,11 @@ def _slips_undone(word: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
             at = word.find(wrong, at + 1)
 
 
-def _keystrokes_undone(word: str, lexicon: Lexicon) -> Iterator[tuple[str, float]]:
+def _keystrokes_undone(word: str, letters_after: Callable[[str], str]) -> Iterator[tuple[str, float]]:
     for at in range(len(word) + 1):
         head, tail = word[:at], word[at:]
         dearer = 0 if at else AT_THE_START
-        for letter in lexicon.alphabet + "'" * (lexicon.language == "en"):
+        for letter in letters_after(head):
             yield head + letter + tail, LOST_LETTER + dearer
             if tail:
                 yield head + letter + tail[1:], WRONG_LETTER + dearer

@@ -1,6 +1,9 @@
 """XLM-R's frozen lower layers, run once a sentence for the generated-text, grammar and coherence detectors."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache
 
@@ -10,6 +13,7 @@ from detectors.inference.runtime import Layers, inputs
 
 MIDDLE_LAYER = 4
 SHARED_LAYERS = 8
+CHUNKS_AHEAD = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +35,25 @@ def encode(texts: Sequence[str]) -> list[Encoded]:
         Encoded(text.ids, text.offsets, states, middle)
         for text, states, middle in zip(tokens, upper.run(middles), middles, strict=True)
     ]
+
+
+@contextmanager
+def encoded_ahead(chunks: Sequence[Sequence[str]]) -> Iterator[Iterator[list[Encoded]]]:
+    """Each chunk's encoding, begun at once. Python keeps only one core busy, so the encoder runs beside it."""
+    encoder = ThreadPoolExecutor(1)
+    begun = deque(encoder.submit(encode, chunk) for chunk in chunks[:CHUNKS_AHEAD])
+
+    def results() -> Iterator[list[Encoded]]:
+        for chunk in chunks[CHUNKS_AHEAD:]:
+            begun.append(encoder.submit(encode, chunk))
+            yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+
+    try:
+        yield results()
+    finally:
+        encoder.shutdown(cancel_futures=True)
 
 
 @cache

@@ -94,14 +94,10 @@ class _Graph:
 
     def residual(self, update: str, states: str, prefix: str) -> str:
         parts = ("LayerNorm.weight", "LayerNorm.bias", "dense.bias")
-        return self.node(
-            "SkipLayerNormalization",
-            self.product(self.quantised(update), f"{prefix}.dense"),
-            states,
-            *(self.constant(self.weight(f"{prefix}.{part}")) for part in parts),
-            domain=RUNTIME_DOMAIN,
-            epsilon=self.model.norm_epsilon,
-        )
+        scale, shift, bias = (self.constant(self.weight(f"{prefix}.{part}")) for part in parts)
+        update = self.node("Add", self.product(self.quantised(update), f"{prefix}.dense"), bias)
+        summed = self.node("Add", update, states)
+        return self.node("LayerNormalization", summed, scale, shift, epsilon=self.model.norm_epsilon)
 
     def quantised(self, values: str) -> tuple[str, str]:
         """Each token's values as bytes, and the magnitude that they were divided by."""

@@ -13,6 +13,7 @@ import numpy as np
 from detectors.cache import prepared
 from detectors.inference.arrays import Floats
 from detectors.inference.models import WIDTH, BaseModel
+from detectors.inference.tokenising import tokenise
 
 BATCH_TOKENS = 256
 MOST_THREADS = 8
@@ -43,28 +44,19 @@ class Inputs:
     """A model's tokeniser and embedding layer."""
 
     def __init__(self, model: BaseModel) -> None:
-        # The tokeniser's own threads would be lost when a worker forks, and it is fast enough without them.
-        os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
-        from tokenizers import Tokenizer
-
-        rules = prepared(f"{model.name}.json", lambda path: path.write_bytes(model.file("tokenizer.json").read_bytes()))
-        self.tokenizer = Tokenizer.from_file(str(rules))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(model.longest_input)
-        self.tokenizer.encode_special_tokens = True  # "</s>" in a work is text, not a command
+        self._model = model
         words = prepared(f"{model.name}.words", lambda path: exporter().write_word_vectors(path, model))
         self.word_vectors = np.asarray(np.memmap(words, np.float16, "r")).reshape(-1, WIDTH)
         weights = np.load(prepared(f"{model.name}.npz", lambda path: exporter().write_input_weights(path, model)))
         self._positions, self._scale, self._shift = weights["positions"], weights["scale"], weights["shift"]
-        self._epsilon = model.norm_epsilon
 
     def __call__(self, texts: Sequence[str]) -> list[Tokens]:
-        return [Tokens(e.ids, e.offsets, self.states(e.ids)) for e in self.tokenizer.encode_batch(list(texts))]
+        return [Tokens(ids, offsets, self.states(ids)) for ids, offsets in tokenise(self._model, texts)]
 
     def states(self, ids: Sequence[int]) -> Floats:
         states = self.word_vectors[list(ids)] + self._positions[: len(ids)]
         states -= states.mean(axis=1, keepdims=True)
-        states /= np.sqrt(np.einsum("ij,ij->i", states, states)[:, None] / WIDTH + self._epsilon)
+        states /= np.sqrt(np.einsum("ij,ij->i", states, states)[:, None] / WIDTH + self._model.norm_epsilon)
         return np.asarray(states * self._scale + self._shift, np.float32)
 
 
@@ -95,6 +87,9 @@ class Layers:
         # Batches run side by side, one a core: that scales better than sharing each small product among cores.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
+        # The graph is written as it should run. The optimiser would fuse each sum with its normalisation, into an
+        # operator that takes nine times as long as the two.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._session = onnxruntime.InferenceSession(prepared(name, write), options, ["CPUExecutionProvider"])
 
     def run(self, states: Sequence[Floats]) -> list[Floats]:

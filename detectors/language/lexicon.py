@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 
 from detectors.inference.arrays import Floats
 from detectors.inference.embedding import embed
-from detectors.inference.models import LABSE
-from detectors.inference.runtime import inputs
+from detectors.inference.tokenising import labse_tokenizer
 
 FOLDER = Path(__file__).parent.parent / "weights" / "dictionary"
 DIMENSIONS = 160
@@ -50,7 +49,7 @@ def embed_terms(terms: Sequence[str], language: str) -> Floats:
     """LaBSE minds case, so a name or a German noun gets its capital back if that splits it into fewer pieces."""
     if language == "hy":
         terms = [term.replace("եւ", "և") for term in terms]
-    tokenizer = inputs(LABSE).tokenizer
+    tokenizer = labse_tokenizer()
     first, second = list(terms), [term.capitalize() for term in terms]
     if language == "de":
         first, second = second, first

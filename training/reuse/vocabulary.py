@@ -6,8 +6,7 @@ from collections import defaultdict
 import wordfreq
 from simplemma.strategies.dictionaries import DefaultDictionaryFactory
 
-from detectors.inference.models import LABSE
-from detectors.inference.runtime import inputs
+from detectors.inference.tokenising import labse_tokenizer
 from detectors.language.folding import folded_text
 from detectors.language.lemmas import is_known
 from detectors.language.terms import term
@@ -34,6 +33,6 @@ def _forms(language: str) -> list[str]:
     if language != "hy":
         return list(wordfreq.top_n_list(language, 220_000))
     # wordfreq has no Armenian. LaBSE's word pieces are numbered by frequency, and the lemmatiser knows rarer words.
-    pieces = sorted(inputs(LABSE).tokenizer.get_vocab().items(), key=lambda entry: entry[1])
+    pieces = sorted(labse_tokenizer().get_vocab().items(), key=lambda entry: entry[1])
     frequent = [piece for piece, _ in pieces if re.fullmatch("[Ա-և]{3,}", piece)]
     return frequent + sorted(set(DefaultDictionaryFactory().get_dictionary("hy").values()), key=lambda w: (len(w), w))
