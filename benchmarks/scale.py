@@ -14,7 +14,7 @@ from pathlib import Path
 
 from benchmarks.reuse.corpus import Corpus, generate
 from benchmarks.reuse.plagdet import score
-from detectors.inference.runtime import threads
+from detectors.cores import threads
 from detectors.reuse import meaning
 from detectors.reuse.detector import warm_up
 from detectors.reuse.index import open_index

@@ -10,9 +10,9 @@ import numpy as np
 import torch
 from gensim.models import FastText, KeyedVectors, Word2Vec
 
+from detectors.cores import threads
 from detectors.inference import embedding
 from detectors.inference.arrays import Floats
-from detectors.inference.runtime import threads
 from detectors.inference.tokenising import labse_tokenizer
 from detectors.language.spelling import restore
 from training.rove.model import WIDTH, RoVe

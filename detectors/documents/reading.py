@@ -5,10 +5,7 @@ import os
 import signal
 import subprocess
 import sys
-from collections import deque
-from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
 
 from detectors.documents import limits, wire
@@ -16,8 +13,6 @@ from detectors.documents.model import Extraction
 from detectors.errors import Refused, Unavailable
 
 File = str | os.PathLike[str] | bytes
-# So few paths always fit in a pipe's buffer: we never wait to write while the child waits for us to read.
-_AHEAD = 8
 _PACKAGE_ROOT = str(Path(__file__).resolve().parents[2])
 
 
@@ -61,49 +56,32 @@ def read(file: File) -> Extraction:
     """The text of a file, given by its path or its content. Raises `Refused` if it cannot be checked."""
     if isinstance(file, bytes):
         limits.check_bytes(len(file))
-    (result,) = _results(iter([file]))
+    result = _answer(file)
+    # A crash may be the doing of an earlier file, or of someone else: a fresh process tries once more.
+    if isinstance(result, int) and -result not in (signal.SIGPROF, signal.SIGALRM):
+        result = _answer(file, _Child())
+    if isinstance(result, int):
+        raise _cause_of_death(result)
     if isinstance(result, Refused):
         raise result
     return result
 
 
-def read_many(paths: Iterable[str | os.PathLike[str]]) -> Iterator[Extraction | Refused]:
-    """One result for each path, in order. The next files are read while the caller handles this one."""
-    return _results(iter(paths))
-
-
-def _results(files: Iterator[File]) -> Iterator[Extraction | Refused]:
-    waiting: deque[File] = deque()
-    child, retried = _take_child(), False
+def _answer(file: File, child: _Child | None = None) -> Extraction | Refused | int:
+    """What the child says of the file, or the status with which it died."""
+    child = child or _take_child()
     try:
-        while True:
-            for file in islice(files, _AHEAD - len(waiting)):
-                waiting.append(file)
-                child.ask(file)
-            if not waiting:
-                return
-            try:
-                result = wire.receive_result(child.answers)
-            except EOFError:
-                with suppress(subprocess.TimeoutExpired):
-                    child.process.wait(timeout=5)
-                status = child.stop()
-                child = _Child()
-                # A crash may be the doing of an earlier file, or of someone else: a fresh process tries once more.
-                retried = not retried and -status not in (signal.SIGPROF, signal.SIGALRM)
-                for file in islice(waiting, not retried, None):
-                    child.ask(file)
-                if retried:
-                    continue
-                result = _cause_of_death(status)
-            waiting.popleft()
-            retried = False
-            yield result
-    finally:
-        if waiting:
-            child.stop()
-        else:
-            _idle.append(child)
+        child.ask(file)
+        result = wire.receive_result(child.answers)
+    except EOFError:
+        with suppress(subprocess.TimeoutExpired):
+            child.process.wait(timeout=5)
+        return child.stop()
+    except BaseException:
+        child.stop()
+        raise
+    _idle.append(child)
+    return result
 
 
 def _take_child() -> _Child:

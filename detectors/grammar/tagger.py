@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 from safetensors import safe_open
 
+from detectors.cores import threads
 from detectors.grammar.features import fact_buckets, token_states
 from detectors.grammar.lexicon import Lexicon
 from detectors.grammar.tokens import Token
 from detectors.inference.arrays import Floats, Integers
 from detectors.inference.backbone import Encoded
-from detectors.inference.runtime import threads
 
 SENTENCES_A_BATCH = 75
 _LSTM_PARTS = ("weight_ih", "weight_hh", "bias_ih")

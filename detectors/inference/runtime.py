@@ -1,6 +1,5 @@
 """Runs prepared models: text to input vectors, and vectors through a run of layers."""
 
-import os
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -11,12 +10,12 @@ from types import ModuleType
 import numpy as np
 
 from detectors.cache import prepared
+from detectors.cores import threads
 from detectors.inference.arrays import Floats
 from detectors.inference.models import WIDTH, BaseModel
 from detectors.inference.tokenising import tokenise
 
 BATCH_TOKENS = 256
-MOST_THREADS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,11 +25,6 @@ class Tokens:
     ids: list[int]
     offsets: list[tuple[int, int]]
     states: Floats
-
-
-def threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return int(os.environ.get("PLAGCHECK_THREADS") or min(cores, MOST_THREADS))
 
 
 def exporter() -> ModuleType:

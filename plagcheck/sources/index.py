@@ -116,7 +116,7 @@ class _Watched:
 def index_sources(sources: Sequence[Source]) -> None:
     if not sources:
         return
-    from detectors.inference.runtime import threads
+    from detectors.cores import threads
     from detectors.reuse.indexing import add_sources
 
     index = opened()

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 from benchmarks import sample_files as files
+from detectors.cores import threads
 from detectors.documents import limits, read, read_many, reading
 from detectors.errors import Refused
 
@@ -42,13 +43,25 @@ def numbered(folder, count):
     return paths
 
 
-def test_one_child_serves_many_files_in_order(tmp_path):
-    paths, pid = numbered(tmp_path, 50), child_id()
+def test_a_few_children_serve_many_files_in_order(tmp_path):
+    paths = numbered(tmp_path, 50)
     paths[3].write_bytes(b"")
     paths[7].unlink()
     results = [r.code if isinstance(r, Refused) else r.text.split()[1] for r in read_many(paths)]
     assert results == [{3: "no_text", 7: "corrupt_file"}.get(n, str(n)) for n in range(50)]
-    assert child_id() == pid
+    assert len(reading._idle) <= threads() + 1
+
+
+def test_a_file_that_is_slow_does_not_hold_up_the_reading_of_the_next(tmp_path):
+    os.mkfifo(first := tmp_path / "first")
+    os.mkfifo(second := tmp_path / "second")
+
+    def write_in_reverse():  # Opening a pipe waits for its reader.
+        second.write_text("second")
+        first.write_text("first")
+
+    threading.Thread(target=write_in_reverse, daemon=True).start()
+    assert [result.text for result in read_many([first, second])] == ["first", "second"]
 
 
 def test_an_abandoned_batch_leaves_no_answers_for_the_next_reader(tmp_path):

@@ -12,8 +12,8 @@ import tantivy
 from filelock import FileLock
 from tantivy import DocAddress, Document, Occur, Searcher
 
+from detectors.cores import threads
 from detectors.errors import Unavailable
-from detectors.inference.runtime import threads
 from detectors.language.data import LANGUAGES, UNDETERMINED
 from detectors.reuse.index.base import INDEX_VERSION, Clause, Field, Hit, IndexOutdated, Query, Scope, SourceEntry
 

@@ -17,6 +17,7 @@ from defusedxml import DefusedXmlException
 from django.utils.translation import gettext as _
 
 from detectors.documents import limits, read
+from detectors.documents.batches import ReadAhead
 from detectors.errors import Refused
 from plagcheck.sources.bulk import catalogue, jsonlines, mediawiki
 from plagcheck.sources.bulk.entries import Details, Entry
@@ -94,9 +95,12 @@ def _members(stream: IO[bytes]) -> Iterator[Entry]:
     described = catalogue.Catalogue()
     for member in [member for member, path in paths.items() if path.name.lower() == catalogue.NAME]:
         described.add(paths.pop(member).parent, read_member(archive, member))
+    nested = {m for m, path in paths.items() if path.suffix.lower() in NESTED_SUFFIXES and not m.flag_bits & ENCRYPTED}
+    numbers = {member: number for number, member in enumerate(m for m in paths if m not in nested)}
+    documents = ReadAhead(list(numbers), partial(read_member, archive))
     for member, path in paths.items():
         details = described.details(path)
-        if path.suffix.lower() in NESTED_SUFFIXES and not member.flag_bits & ENCRYPTED:
+        if member in nested:
             try:
                 yield from _entries(archive.open(member), details, archives=False)
             except Refused as refusal:
@@ -104,7 +108,7 @@ def _members(stream: IO[bytes]) -> Iterator[Entry]:
             except (*DAMAGE, NotImplementedError) as error:
                 yield Entry.refused(details.name, _damaged(error))
         else:
-            yield Entry(details, partial(_packed_document, archive, member))
+            yield Entry(details, partial(_packed_document, documents, numbers[member]))
     yield from described.unmatched()
 
 
@@ -137,8 +141,8 @@ def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
         raise _damaged(error) from error
 
 
-def _packed_document(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> str:
-    return read(read_member(archive, member)).text
+def _packed_document(documents: ReadAhead[zipfile.ZipInfo], number: int) -> str:
+    return documents.read(number).text
 
 
 def _document(stream: IO[bytes]) -> str:
