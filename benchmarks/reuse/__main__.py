@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.reuse import engines, recall
+from benchmarks.reuse import classes, engines, recall
 from benchmarks.reuse.corpus import Corpus, distractors, generate
 from benchmarks.reuse.plagdet import score
 from detectors.documents import from_text
@@ -77,6 +77,7 @@ TABLES = {
     "recall": recall.table,
     "baselines": baselines,
     "free": free_translation,
+    "classes": classes.table,
     "engines": engines.table,
 }
 

@@ -28,6 +28,8 @@ class Link:
     overlap: Overlap
     translated: bool
     odds: float
+    caution: float = 0
+    """What has been taken from `odds` because many say the same."""
     verified: bool = False
 
 

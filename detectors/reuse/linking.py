@@ -8,6 +8,7 @@ from detectors.language.data import LANGUAGES
 from detectors.language.lexicon import lexicon
 from detectors.reuse.bags import Bags, Overlap, bags, overlaps, topic_weights
 from detectors.reuse.chains import MOST_SKIPPED_HERE, Chain, Link
+from detectors.reuse.crowding import Crowding
 from detectors.reuse.evidence import TELLING_WEIGHT, log_odds, word_features
 from detectors.reuse.keys import terms_of
 from detectors.reuse.texts import Text
@@ -37,6 +38,7 @@ class WorkTerms:
             terms_of(words, unit.language).split() for unit, words in zip(work.units, work.meant_words, strict=True)
         ]
         self.extra: dict[str, dict[str, Floats]] = {}
+        self.crowding = Crowding()
         self._topic = topic_weights(self.keys)
         self.bag = lru_cache(maxsize=1000)(self._bag)
 
@@ -132,11 +134,10 @@ class Linker:
             for language in {self._source.units[there.start].language for there in new}:
                 group = [there for there in new if self._source.units[there.start].language == language]
                 others = bags([[key for at in there for key in self._source_keys(at)] for there in group], language)
+                translated, caution = language != own_language, self._terms.crowding.caution(here, language)
                 for there, overlap in zip(group, overlaps(bag, others), strict=True):
-                    translated = language != own_language
-                    self._links[here, there] = Link(
-                        here, there, overlap, translated, odds_by_words(overlap, translated)
-                    )
+                    odds = odds_by_words(overlap, translated) - caution
+                    self._links[here, there] = Link(here, there, overlap, translated, odds, caution)
         return [self._links[here, there] for there in theres]
 
     def _source_keys(self, at: int) -> list[str]:

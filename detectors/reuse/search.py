@@ -42,6 +42,7 @@ class Stages:
     meaning: bool = True
     classifier: bool = True
     neighbours: bool = True
+    crowding: bool = True
 
 
 @dataclass(slots=True, eq=False)
@@ -134,6 +135,8 @@ class Search:
         compared = overlaps(bag, bags([hit.terms.split() for hit in hits], language))
         odds = (odds_by_words(overlap, language != bag.language) for overlap in compared)
         ranked = sorted(zip(odds, hits, strict=True), reverse=True)
+        if self._stages.crowding:
+            self._terms.crowding.note(at, language, ranked, language != bag.language)
         return [entry for entry in ranked[:SEEDS_A_SENTENCE] if entry[0] > WEAKEST_SEED]
 
     def _link(self, candidate: Candidate, seeds: list[Seed]) -> None:

@@ -151,4 +151,4 @@ def weigh(links: Sequence[Link], texts: Sequence[tuple[list[str], list[str]]], u
     for link, odds in zip(doubtful, classifier.judge(list(doubtful.values())), strict=True):
         link.odds = (link.odds + odds) / 2  # alone, the classifier is too bold on text unlike what it learned from
     for link in links:
-        link.odds -= JOINING_COST * link.translated * max(0, len(link.here) + len(link.there) - 3)
+        link.odds -= link.caution + JOINING_COST * link.translated * max(0, len(link.here) + len(link.there) - 3)

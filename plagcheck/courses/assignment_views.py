@@ -17,7 +17,7 @@ from plagcheck.forms import bind, confirm, showing_rejection
 from plagcheck.submissions.services import recheck_assignment
 from plagcheck.users.access import viewer
 
-AFFECT_REPORTS = {"template_text", "detectors", "collections", "compare_with", "keep_works"}
+AFFECT_REPORTS = {"instructions", "template_text", "detectors", "collections", "compare_with", "keep_works"}
 
 
 def taught_assignment(request: HttpRequest, pk: int) -> Assignment:

@@ -82,7 +82,7 @@ def library_for(submission: Submission) -> tuple["Library | None", list[Searched
         REPAIR_SECONDS,
         hidden=works.filter(hidden),
         own=works.filter(submission__in=same_authors).exclude(submission__in=_later_than(submission)),
-        template=assignment.template_text,
+        template="\n\n".join((assignment.title, assignment.instructions, assignment.template_text)),
     ), searched
 
 

@@ -160,3 +160,13 @@ class TestWithTheDetector:
         assert not any(excerpts())
         assert not Overlap.objects.exists()
         assert index.opened().source_ids() == {work.source.pk}
+
+
+@pytest.mark.parametrize("field", ["instructions", "template_text"])
+def test_classmates_who_repeat_the_task_do_not_match(cast, field):
+    change(cast.assignment, detectors=["reuse"], **{field: GLACIERS})
+    hand_in(cast.classmate, cast.assignment, f"{GLACIERS}\n\n{BEES}")
+    work = hand_in(cast.student, cast.assignment, f"{GLACIERS}\n\n{BREAD}")
+    run_queue()
+    reuse = Report.objects.get(pk=work.pk).content["reuse"]
+    assert (reuse["matches"], {part["reason"] for part in reuse["left_out"]}) == ([], {"template"})

@@ -57,7 +57,6 @@ def _make_course(names: list[str], works: list[Path]) -> None:
         course=course,
         title="Essay: keeping a city cool",
         instructions=TASK,
-        template_text=TASK,
         deadline=(timezone.now() + timedelta(days=14)).replace(hour=23, minute=59, second=59),
         compare_with=Assignment.CompareWith.COURSE,
     )
