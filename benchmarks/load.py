@@ -1,6 +1,6 @@
 """A real site on SQLite under a deadline rush, a kill in mid-check and a large import.
 
-python -m benchmarks.load [--uploads 200] [--seconds 60] [--words 300] [--sources 20000]
+The works are pupils' essays on a few tasks, so many resemble each other. The imported texts are invented.
 """
 
 import argparse
@@ -14,6 +14,7 @@ from statistics import median
 
 from benchmarks.sample_files import invented_text
 from benchmarks.site import MAKE_CLASS, MANAGE, Api, finished, new_home, seconds_until, serving, turnaround
+from training.corpus import rows
 
 
 def rush(students: Sequence[Api], assignment: int, texts: Sequence[str], seconds: float) -> list[tuple[int, float]]:
@@ -35,10 +36,11 @@ def measure(options: argparse.Namespace, log: Path) -> None:
     assignment, tokens = json.loads(subprocess.check_output([*MANAGE, "shell", "--no-imports", "-c", script]))
     with serving(log) as (server, url):
         admin, *students = (Api(url, token) for token in tokens)
-        finished(admin, admin.hand_in(assignment, invented_text(options.words, -1)))
+        essays = [row["text"] for row in rows(options.data, "generated/en-outfox") if row["label"] == "human"]
+        finished(admin, admin.hand_in(assignment, essays.pop()))
 
         start = time.monotonic()
-        texts = [invented_text(options.words, seed) for seed in range(options.uploads)]
+        texts = [essays.pop() for _ in range(options.uploads)]
         ids, waits = zip(*rush(students, assignment, texts, options.seconds), strict=True)
         print(f"{len(ids)} uploads in {time.monotonic() - start:.0f} s", end=": ")
         print(f"median {median(waits) * 1000:.0f} ms, slowest {max(waits) * 1000:.0f} ms")
@@ -48,12 +50,11 @@ def measure(options: argparse.Namespace, log: Path) -> None:
         job = admin.start_import([invented_text(300, -2 - seed) for seed in range(options.sources)])
         start, during = time.monotonic(), list[float]()
         while admin.is_importing(job):
-            text = invented_text(options.words, options.uploads + len(during))
-            during.append(turnaround(finished(admin, admin.hand_in(assignment, text))))
+            during.append(turnaround(finished(admin, admin.hand_in(assignment, essays.pop()))))
         print(f"import of {options.sources:,} sources: {time.monotonic() - start:.0f} s", end="; ")
         print(f"{len(during)} checks meanwhile, the slowest back in {max(during, default=0):.1f} s")
 
-        interrupted = admin.hand_in(assignment, invented_text(5000, -1))
+        interrupted = admin.hand_in(assignment, " ".join(" ".join(essays).split(" ")[:5000]))
         seconds_until(lambda: admin.work(interrupted)["status"] != "queued")
         server.kill()  # Its web server and worker then kill themselves with SIGKILL.
     start = time.monotonic()
@@ -65,9 +66,9 @@ def measure(options: argparse.Namespace, log: Path) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--uploads", type=int, default=200)
     parser.add_argument("--seconds", type=float, default=60, help="over which the uploads are spread")
-    parser.add_argument("--words", type=int, default=300, help="in each upload")
     parser.add_argument("--sources", type=int, default=20_000, help="in the import, of 300 words each")
     parser.add_argument("--only", default="reuse,generated,grammar,coherence", help="the detectors to run")
     arguments = parser.parse_args()

@@ -34,6 +34,7 @@ print(json.dumps([assignment.pk, [create_token(user, "load") for user in [admin,
 class Api:
     def __init__(self, url: str, token: str) -> None:
         self._url, self._headers = f"{url}/api/v1/", {"Authorization": f"Token {token}"}
+        self._health = f"{url}/healthz"
 
     def send(self, method: str, path: str, **body: Any) -> urllib3.BaseHTTPResponse:
         with urllib3.PoolManager(retries=False, timeout=120) as pool:
@@ -62,13 +63,17 @@ class Api:
     def is_importing(self, job: int) -> bool:
         return self.call("GET", f"imports/{job}/")["status"] in ("queued", "running")
 
+    def is_idle(self) -> bool:
+        queue = urllib3.request("GET", self._health).json()["queue"]
+        return not queue["waiting"] and not queue["running"]
+
 
 def seconds_until(condition: Callable[[], object]) -> float:
     start = time.monotonic()
     while not condition():
         if time.monotonic() - start > 1800:
             raise TimeoutError("The site has made no progress for half an hour.")
-        time.sleep(0.25)
+        time.sleep(0.1)
     return time.monotonic() - start
 
 

@@ -1,17 +1,6 @@
-import shutil
-
 import pytest
 
 from tests.cast import make_cast
-
-QUIET_CHROMIUM = [
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-]
 
 
 @pytest.fixture
@@ -32,10 +21,10 @@ def cast(db, home):
 @pytest.fixture
 def browser():
     """Not kept for the session: Playwright runs an event loop in this thread, and Django's ORM refuses that."""
-    from playwright.sync_api import expect, sync_playwright
+    from playwright.sync_api import expect
+
+    from benchmarks.interfaces.browser import chromium
 
     expect.set_options(timeout=30_000)
-    with sync_playwright() as playwright:
-        chromium = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET_CHROMIUM)
-        yield chromium
-        chromium.close()
+    with chromium() as started:
+        yield started

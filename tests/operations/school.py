@@ -3,7 +3,7 @@
 import json
 from contextlib import contextmanager
 
-from benchmarks.load import MAKE_CLASS, Api
+from benchmarks.site import MAKE_CLASS, Api
 from tests.site import Site, wait_for
 
 # Too short to be compared, so it passes every stage of a check without a model.

@@ -6,8 +6,8 @@ import zipfile
 
 import pytest
 
-from benchmarks.load import Api
 from benchmarks.sample_files import invented_text
+from benchmarks.site import Api
 from tests.operations.school import NOTE, School
 from tests.site import ROOT, Site, wait_for
 

@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby, repeat
 from typing import Any, NamedTuple
 
@@ -14,11 +14,12 @@ import pypdfium2.raw as pdfium
 
 from detectors.documents.readers.visibility import WHITE, Colour, Hiding, blends
 
-# The bindings wrap each returned pointer in an object; these run once for every character, so take plain numbers.
+# The bindings wrap each returned pointer in an object; these run once for every character, so take plain numbers,
+# and keep the interpreter's lock.
 _object_of = ctypes.cast(
-    pdfium.FPDFText_GetTextObject, ctypes.CFUNCTYPE(ctypes.c_size_t, ctypes.c_void_p, ctypes.c_int)
+    pdfium.FPDFText_GetTextObject, ctypes.PYFUNCTYPE(ctypes.c_size_t, ctypes.c_void_p, ctypes.c_int)
 )
-_code_of = ctypes.cast(pdfium.FPDFText_GetUnicode, ctypes.CFUNCTYPE(ctypes.c_uint, ctypes.c_void_p, ctypes.c_int))
+_code_of = ctypes.cast(pdfium.FPDFText_GetUnicode, ctypes.PYFUNCTYPE(ctypes.c_uint, ctypes.c_void_p, ctypes.c_int))
 _LINE_END_HYPHEN = "\x02"
 _BOLD = re.compile(rb"(?i)bold|black|-medi|(?:cm|sf|ec)\w?bx")
 _MONOSPACED = re.compile(rb"(?i)mono|courier|consol|menlo|(?:cm|sf|ec)tt")
@@ -91,10 +92,10 @@ class _PageText:
     def _objects(self) -> Iterator[tuple[str, int, int]]:
         """The text of each drawing command with the spaces before it, and its first and last visible character."""
         handle, indices = ctypes.cast(self._raw, ctypes.c_void_p).value, range(self._text_page.count_chars())
-        text = "".join(chr(code) if code < 0x110000 else "\ufffd" for code in map(_code_of, repeat(handle), indices))
+        text = "".join([chr(code) if code < 0x110000 else "\ufffd" for code in map(_code_of, repeat(handle), indices)])
         inked = [at for at in indices if not text[at].isspace()]
         done = 0
-        for _, group in groupby(inked, key=lambda at: _object_of(handle, at)):
+        for _, group in groupby(inked, key=partial(_object_of, handle)):
             own = list(group)
             piece = text[done : own[-1] + 1].replace("\r", " ").replace("\n", " ")
             # In fonts with no table of characters, the same code stands for other glyphs too.

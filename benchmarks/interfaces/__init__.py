@@ -1,0 +1,1 @@
+"""Times each feature through the command line, REST and a browser."""
