@@ -6,22 +6,22 @@ index always holds at least what the database marks, whenever a process dies; if
 
 import logging
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
 from functools import partial
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Count, Q, QuerySet, Sum
+from django.db.models import Count, QuerySet, Sum
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
 from detectors.errors import Unavailable
-from plagcheck.sources.models import Removal, Source
+from plagcheck.sources.models import Collection, Removal, Source
 from plagcheck.sources.varieties import variety_of
 from plagcheck.submissions.models import WorkerHeartbeat
 
@@ -36,6 +36,7 @@ SHORT_BATCH = 4_000_000
 LONG_BATCH = 64_000_000
 """Characters that a command indexes at once on an idle site. Larger batches cost fewer commits."""
 IDS_AT_ONCE = 5000
+WORKS = "works"
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,11 +58,26 @@ def command_batch() -> int:
 
 
 def key_of(collection_id: int | None, course_id: int | None = None) -> str:
-    return f"collection-{collection_id}" if collection_id else f"course-{course_id}"
+    return f"collection-{collection_id}" if collection_id else f"{WORKS}/{course_id}"
 
 
-def keys_of(collections: Sequence[int], courses: Sequence[int]) -> list[str]:
-    return [key_of(pk) for pk in collections] + [key_of(None, pk) for pk in courses]
+class Part(NamedTuple):
+    """Sources that are searched together, and their key in the index."""
+
+    key: str
+    sources: QuerySet[Source]
+
+    @classmethod
+    def of_collection(cls, pk: int) -> "Part":
+        return cls(key_of(pk), Source.objects.filter(collection=pk))
+
+    @classmethod
+    def of_course(cls, pk: int) -> "Part":
+        return cls(key_of(None, pk), Source.objects.filter(course=pk))
+
+    @classmethod
+    def of_all_works(cls) -> "Part":
+        return cls(WORKS, Source.objects.filter(course__isnull=False))
 
 
 def size_of(sources: QuerySet[Source]) -> Size:
@@ -70,10 +86,11 @@ def size_of(sources: QuerySet[Source]) -> Size:
     return Size(**counted.aggregate(sources=Count("pk"), words=Sum("words", default=0)))
 
 
-def sizes(sources: QuerySet[Source], by: str) -> dict[int, Size]:
-    """The searchable part of `sources`, for each "collection" or "course"."""
-    rows = sources.exclude(state=Source.State.NEW).values_list(by).annotate(Count("pk"), Sum("words"))
-    return {group: Size(count, words) for group, count, words in rows}
+def sizes(collections: Iterable[Collection]) -> dict[int, Size]:
+    """Of the searchable part of each collection that has one."""
+    counted = Source.objects.filter(collection__in=list(collections)).exclude(state=Source.State.NEW)
+    rows = counted.values_list("collection").annotate(Count("pk"), Sum("words"))
+    return {collection: Size(count, words) for collection, count, words in rows}
 
 
 def opened() -> "Index":
@@ -157,25 +174,27 @@ def flush_removals() -> None:
         Removal.objects.filter(pk__in=ids).delete()
 
 
-def complete_index(collections: Sequence[int], courses: Sequence[int], patience: float | None) -> "Index":
-    """The index, once it holds every source of these collections and courses.
+def complete_index(parts: Sequence[Part], patience: float | None, counted: int | None = None) -> "Index":
+    """The index, once it holds every source of these parts. `counted` is their number, if the caller has just got it.
 
     It repairs what is missing, for `patience` seconds or to the end, and raises `Unavailable` if that is not enough.
     """
-    scope = Source.objects.filter(Q(collection__in=collections) | Q(course__in=courses))
-    keys = keys_of(collections, courses)
-    started = time.monotonic()
-    for _repair in range(3):
+    keys, started = [part.key for part in parts], time.monotonic()
+    lost = [part.sources.filter(state=Source.State.LOST) for part in parts]
+    for _repair in range(4):
         # The database is asked first, since a new source reaches the index before it is marked there.
-        states = dict(scope.values_list("state").annotate(Count("pk")))
+        expected = sum(size_of(part.sources).sources for part in parts) if counted is None else counted
         index = opened()
-        if not states.get(Source.State.LOST):
-            if index.count(keys) >= states.get(Source.State.INDEXED, 0):
+        if not any(sources.exists() for sources in lost):
+            if index.count(keys) >= expected:
                 return index
-            reconcile()
-        while catch_up(scope.filter(state=Source.State.LOST), SHORT_BATCH if patience else command_batch()):
-            if patience and time.monotonic() - started > patience:
-                raise Unavailable("The search index is being rebuilt. The check can run when it is complete.")
+            if counted is None:  # Else a source may only have been deleted since.
+                reconcile()
+        counted = None
+        for sources in lost:
+            while catch_up(sources, SHORT_BATCH if patience else command_batch()):
+                if patience and time.monotonic() - started > patience:
+                    raise Unavailable("The search index is being rebuilt. The check can run when it is complete.")
     raise Unavailable("The search index does not agree with the database. Run `reindex` to make it anew.")
 
 

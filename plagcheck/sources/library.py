@@ -62,13 +62,15 @@ def library_for(submission: Submission) -> tuple["Library | None", list[Searched
     if assignment is None:
         return library_of(collections, REPAIR_SECONDS)
     searched = _described(collections)
-    works = _works_in_reach(assignment)
+    reach = _works_in_reach(assignment)
+    works = reach.sources if reach else Source.objects.none()
     same_authors = submission.by_same_authors()
     drafts = Q(submission__in=same_authors.filter(assignment=assignment)) | Q(submission=submission)
     # A later work must not change this one's shares, however often it is checked again.
     hidden = drafts | Q(submission__in=_later_than(submission))
-    by_course = index.sizes(works, "course")
-    everything = sum(by_course.values(), index.Size()) - index.size_of(works.filter(hidden))
+    kept = index.size_of(works)
+    counted = kept.sources + sum(entry["sources"] for entry in searched)
+    everything = kept - index.size_of(works.filter(hidden))
     classmates = index.size_of(works.filter(submission__assignment=assignment).exclude(hidden))
     if assignment.compare_with != Assignment.CompareWith.NONE:
         if assignment.keep_works:
@@ -77,8 +79,8 @@ def library_for(submission: Submission) -> tuple["Library | None", list[Searched
     if not any(entry["sources"] for entry in searched):
         return None, searched
     return _library(
-        collections,
-        list(by_course),
+        [*_parts(collections), *filter(None, [reach])],
+        counted,
         REPAIR_SECONDS,
         hidden=works.filter(hidden),
         own=works.filter(submission__in=same_authors).exclude(submission__in=_later_than(submission)),
@@ -91,14 +93,19 @@ def library_of(
 ) -> tuple["Library | None", list[Searched]]:
     """For a text outside any assignment, which is compared with no student's work."""
     searched = _described(collections)
-    if not any(entry["sources"] for entry in searched):
+    if not (counted := sum(entry["sources"] for entry in searched)):
         return None, searched
-    return _library(collections, [], patience, hidden=Source.objects.none(), own=Source.objects.none()), searched
+    nothing = Source.objects.none()
+    return _library(_parts(collections), counted, patience, hidden=nothing, own=nothing), searched
+
+
+def _parts(collections: Sequence[Collection]) -> list[index.Part]:
+    return [index.Part.of_collection(collection.pk) for collection in collections]
 
 
 def _library(
-    collections: Sequence[Collection],
-    courses: Sequence[int],
+    parts: Sequence[index.Part],
+    counted: int,
     patience: float | None,
     hidden: QuerySet[Source],
     own: QuerySet[Source],
@@ -113,10 +120,10 @@ def _library(
         taken = _taken_from(own_ids, by=allowed)
         return {pk: library.Source(name, _without(taken.get(pk, []), text), pk in own_ids) for pk, name, text in rows}
 
-    own_ids, ids = set(own.values_list("pk", flat=True)), [collection.pk for collection in collections]
+    own_ids = set(own.values_list("pk", flat=True))
     return library.Library(
-        index=index.complete_index(ids, courses, patience),
-        collections=index.keys_of(ids, courses),
+        index=index.complete_index(parts, patience, counted),
+        collections=[part.key for part in parts],
         load=load,
         ignored=frozenset(hidden.values_list("pk", flat=True)),
         template=template,
@@ -150,13 +157,13 @@ def _without(passages: Sequence[Span], text: str) -> str:
     return "".join([*pieces, text[at:]])
 
 
-def _works_in_reach(assignment: Assignment) -> QuerySet[Source]:
+def _works_in_reach(assignment: Assignment) -> index.Part | None:
     match assignment.compare_with:
         case Assignment.CompareWith.SITE:
-            return Source.objects.filter(course__isnull=False)
+            return index.Part.of_all_works()
         case Assignment.CompareWith.COURSE:
-            return Source.objects.filter(course=assignment.course_id)
-    return Source.objects.none()
+            return index.Part.of_course(assignment.course_id)
+    return None
 
 
 def _later_than(submission: Submission) -> QuerySet[Submission]:
@@ -184,7 +191,7 @@ def _recheck_overtakers(submission: Submission) -> None:
 
 
 def _described(collections: Sequence[Collection]) -> list[Searched]:
-    sizes = index.sizes(Source.objects.filter(collection__in=collections), "collection")
+    sizes = index.sizes(collections)
     return [_entry(each.name, "collection", sizes.get(each.pk, index.Size())) for each in collections]
 
 

@@ -50,7 +50,7 @@ class LocalImport:
             self._add_bulk(path)
         while index.catch_up(self.collection.sources.filter(state=Source.State.NEW), index.command_batch()):
             pass
-        index.complete_index([self.collection.pk], [], patience=None)
+        index.complete_index([index.Part.of_collection(self.collection.pk)], patience=None)
 
     def _add_documents(self, loaded: Iterator[Loaded]) -> None:
         while True:

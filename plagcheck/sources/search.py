@@ -33,7 +33,7 @@ def search(collection: Collection, query: str) -> list[Hit]:
     query = query[:LONGEST_QUERY]
     sources = collection.sources.defer("text")
     hits = {each.pk: Hit(each) for each in sources.filter(pk__in=labelled(collection, query)).order_by("-pk")}
-    complete = index.complete_index([collection.pk], [], REPAIR_SECONDS)
+    complete = index.complete_index([index.Part.of_collection(collection.pk)], REPAIR_SECONDS)
     spans: dict[int, Span] = {}
     for pk, span in find_sources(complete, [index.key_of(collection.pk)], query, LIMIT):
         spans.setdefault(pk, span)

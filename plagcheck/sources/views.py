@@ -41,7 +41,7 @@ def _editable_source(request: HttpRequest, pk: int) -> Source:
 def collections(request: HttpRequest) -> HttpResponse:
     usable = services.collections_for(teacher(request)).select_related("owner")
     page = Paginator(usable, 100).get_page(request.GET.get("page"))
-    sizes = index.sizes(Source.objects.filter(collection__in=list(page)), "collection")
+    sizes = index.sizes(page)
     rows = [(each, sizes.get(each.pk, index.Size())) for each in page]
     return render(request, "sources/collections.html", {"page": page, "rows": rows})
 

@@ -88,10 +88,20 @@ def test_only_the_scope_and_the_language_are_searched(index):
     assert (index.languages(["a"]), index.count(["a"]), index.count(["a", "a b"])) == ({"en": 1, "de": 2}, 2, 3)
 
 
-def test_ignored_sources_do_not_use_up_the_limit(index):
-    index.add([*(entry(n, "ice rock", fingerprints="f g") for n in range(1, 41)), entry(0, "ice", fingerprints="f")])
-    scope = Scope(["a"], ignored=range(1, 70_000))
-    assert sources(index, "ice rock", scope, limit=1) == [0]
+def test_a_collection_holds_those_under_it(index):
+    index.add([entry(n, "ice", collection=name, fingerprints="f") for n, name in enumerate(["w/1", "w/2", "w", "wx"])])
+    assert (sorted(sources(index, "ice", Scope(["w"]))), sources(index, "ice", Scope(["w/2"]))) == ([0, 1, 2], [1])
+    assert (index.count(["w"]), index.count(["w/1"]), index.languages(["w"])) == (3, 1, {"en": 3})
+    assert index.holders([["f"]], Scope(["w/1"]), 5) == [{0: 1}]
+
+
+@pytest.mark.parametrize(("better", "ignored"), [(40, 40), (5, 70_000), (40, 70_000), (100, 70_000)])
+def test_ignored_sources_do_not_use_up_the_limit(index, better, ignored):
+    rivals = (entry(n, "ice rock", fingerprints="f g") for n in range(1, better + 1))
+    index.add([*rivals, entry(0, "ice", fingerprints="f")])
+    scope = Scope(["a"], ignored=range(1, ignored + 1))
+    found = index.search([query("rock"), query("ice rock"), query("none")], scope, 1)
+    assert [[hit.source for hit in hits] for hits in found] == [[], [0], []]
     assert index.holders([["f", "g"]], scope, 1) == [{0: 1}]
 
 

@@ -26,9 +26,8 @@ def reach(work):
     library, _ = library_for(work)
     if library is None:
         return {}
-    sources = {
-        s.pk: s for s in Source.objects.all() if index.key_of(s.collection_id, s.course_id) in library.collections
-    }
+    keys = {s: index.key_of(s.collection_id, s.course_id) for s in Source.objects.all()}
+    sources = {s.pk: s for s, key in keys.items() if {key, key.partition("/")[0]} & set(library.collections)}
     loaded = library.load(sources)
     assert loaded.keys() == sources.keys() - set(library.ignored)
     return {sources[pk].submission: source.own for pk, source in loaded.items()}

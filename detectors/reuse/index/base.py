@@ -2,11 +2,12 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Literal, NamedTuple, Protocol
 
 from detectors.errors import Unavailable
 
-INDEX_VERSION = 1
+INDEX_VERSION = 2
 """Raise it when terms, sounds, fingerprints or the stored fields change. Sites then rebuild their index."""
 
 Field = Literal["terms", "sounds", "fingerprints"]
@@ -31,6 +32,11 @@ class SourceEntry(NamedTuple):
     collection: str
     sentences: list[SentenceEntry]
     fingerprints: str
+
+    @property
+    def collections(self) -> list[str]:
+        """A source of "works/7" is in "works" too, so a search of thousands of collections can name just one."""
+        return list(accumulate(self.collection.split("/"), "{}/{}".format))
 
 
 class Alternative(NamedTuple):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -16,10 +16,14 @@ from detectors.cores import threads
 from detectors.errors import Unavailable
 from detectors.language.data import LANGUAGES, UNDETERMINED
 from detectors.reuse.index.base import INDEX_VERSION, Clause, Field, Hit, IndexOutdated, Query, Scope, SourceEntry
+from detectors.reuse.index.sifting import sifted
 
 WRITER_MEMORY = 256_000_000
 # A document's "shelves" are its language and collection. A source's own document has this in place of a language.
 SOURCES = "source"
+
+Ranked = tuple[int, float, DocAddress]
+"""A document's source, score and address."""
 
 
 def _schema() -> tantivy.Schema:
@@ -63,13 +67,14 @@ class EmbeddedIndex:
             for entry in entries:
                 if searcher.doc_freq("source", entry.id):
                     writer.delete_documents_by_query(tantivy.Query.term_query(SCHEMA, "source", entry.id))
+                collections = entry.collections
                 for start, end, language, terms, sounds in entry.sentences:
-                    document = _document(entry, language)
+                    document = _document(entry.id, language, collections)
                     document.add_unsigned("span", start << 32 | end)
                     document.add_text("terms", terms)
                     document.add_text("sounds", sounds)
                     writer.add_document(document)
-                document = _document(entry, SOURCES)
+                document = _document(entry.id, SOURCES, collections)
                 document.add_text("fingerprints", entry.fingerprints)
                 writer.add_document(document)
 
@@ -103,26 +108,26 @@ class EmbeddedIndex:
     def search(self, queries: Sequence[Query], scope: Scope, limit: int) -> list[list[Hit]]:
         searcher, clause_query = self._searcher(), cache(_clause_query)
 
-        def hits(query: Query) -> list[Hit]:
-            words = [clause_query(clause) for clause in query.clauses]
-            best = _best(searcher, words, query.language, scope, limit)
+        def hits(best: list[Ranked]) -> list[Hit]:
             spans: list[Any] = searcher.fast_field_values("span", [address for _, _, address in best])
             return [
                 Hit(source, span >> 32, span & 0xFFFFFFFF, searcher.doc(address)["terms"][0])
                 for (source, _, address), span in zip(best, spans, strict=True)
             ]
 
-        with self._readable(), ThreadPoolExecutor(threads()) as pool:
-            return list(pool.map(hits, queries))
+        with self._readable():
+            asked = [(query.language, [clause_query(clause) for clause in query.clauses]) for query in queries]
+            return list(map(hits, sifted(partial(_best, searcher), asked, scope, limit)))
 
     def holders(self, groups: Sequence[Sequence[str]], scope: Scope, limit: int) -> list[dict[int, int]]:
         searcher = self._searcher()
-        found = []
+        asked = [
+            (SOURCES, [tantivy.Query.const_score_query(_term("fingerprints", token), 1) for token in group])
+            for group in groups
+        ]
         with self._readable():
-            for group in groups:
-                each = [tantivy.Query.const_score_query(_term("fingerprints", token), 1) for token in group]
-                found.append({source: round(n) for source, n, _ in _best(searcher, each, SOURCES, scope, limit)})
-        return found
+            found = sifted(partial(_best, searcher), asked, scope, limit)
+        return [{source: round(count) for source, count, _ in best} for best in found]
 
     def _searcher(self) -> Searcher:
         with self._readable():
@@ -166,10 +171,11 @@ def _remove_index_files(folder: Path) -> None:
             path.unlink()
 
 
-def _document(entry: SourceEntry, language: str) -> Document:
+def _document(source: int, language: str, collections: Sequence[str]) -> Document:
     document = Document()
-    document.add_unsigned("source", entry.id)
-    document.add_text("shelf", f"{language} {entry.collection}")
+    document.add_unsigned("source", source)
+    for name in collections:
+        document.add_text("shelf", f"{language} {name}")
     return document
 
 
@@ -194,23 +200,24 @@ def _count(searcher: Searcher, query: tantivy.Query) -> int:
     return int(searcher.search(query, 1).count)  # type: ignore[attr-defined]
 
 
-def _ranked(searcher: Searcher, query: tantivy.Query, limit: int) -> list[tuple[int, float, DocAddress]]:
+def _ranked(searcher: Searcher, query: tantivy.Query, limit: int) -> list[Ranked]:
     hits = searcher.search(query, limit, count=False).hits
     sources: list[Any] = searcher.fast_field_values("source", [address for _, address in hits])
     return [(source, score, address) for source, (score, address) in zip(sources, hits, strict=True)]
 
 
 def _best(
-    searcher: Searcher, words: Sequence[tantivy.Query], language: str, scope: Scope, limit: int
-) -> list[tuple[int, float, DocAddress]]:
-    if not words:
-        return []
-    parts = [(Occur.Must, _any(words)), (Occur.Must, _shelves(language, scope.collections))]
-    # Excluding sources in the query costs a pass over all their sentences, so first try dropping them afterwards.
-    asked = limit * 8 if scope.ignored else limit
-    ranked = _ranked(searcher, tantivy.Query.boolean_query(parts), asked)
-    kept = [hit for hit in ranked if hit[0] not in scope.ignored]
-    if len(kept) >= limit or len(ranked) < asked:
-        return kept[:limit]
-    parts.append((Occur.MustNot, tantivy.Query.term_set_query(SCHEMA, "source", list(scope.ignored))))
-    return _ranked(searcher, tantivy.Query.boolean_query(parts), limit)
+    searcher: Searcher, queries: Sequence[tuple[str, list[tantivy.Query]]], scope: Scope, limit: int
+) -> list[list[Ranked]]:
+    """Each query is a language and the words to look for in it."""
+    shelves = {language: _shelves(language, scope.collections) for language in {language for language, _ in queries}}
+    ignored = tantivy.Query.term_set_query(SCHEMA, "source", list(scope.ignored))
+
+    def best(query: tuple[str, list[tantivy.Query]]) -> list[Ranked]:
+        language, words = query
+        parts = [(Occur.Must, _any(words)), (Occur.Must, shelves[language])]
+        parts += [(Occur.MustNot, ignored)] if scope.ignored else []
+        return _ranked(searcher, tantivy.Query.boolean_query(parts), limit) if words else []
+
+    with ThreadPoolExecutor(threads()) as pool:
+        return list(pool.map(best, queries))

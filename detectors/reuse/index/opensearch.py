@@ -13,6 +13,7 @@ from urllib.parse import unquote, urlsplit
 
 from detectors.errors import Unavailable
 from detectors.reuse.index.base import INDEX_VERSION, Clause, Field, Hit, IndexOutdated, Query, Scope, SourceEntry
+from detectors.reuse.index.sifting import sifted
 
 try:
     from opensearchpy import NotFoundError, OpenSearch, OpenSearchException, RequestError, helpers
@@ -134,26 +135,21 @@ class OpenSearchIndex:
         return [max(0, found.get(token, {}).get("doc_freq", 0)) for token in tokens]
 
     def search(self, queries: Sequence[Query], scope: Scope, limit: int) -> list[list[Hit]]:
-        requests = [
-            {"query": _within(scope, query.language, _words(query.clauses)), "size": limit, "track_total_hits": False}
-            for query in queries
-        ]
-        return [[Hit(**hit["_source"]) for hit in _hits(answer)] for answer in self._ask(requests)]
+        asked = [(query.language, _words(query.clauses)) for query in queries]
+        return [[Hit(**hit["_source"]) for _, hit in best] for best in sifted(self._best, asked, scope, limit)]
 
     def holders(self, groups: Sequence[Sequence[str]], scope: Scope, limit: int) -> list[dict[int, int]]:
         parts = [(number, part) for number, group in enumerate(groups) for part in _batches(group, MOST_TERMS)]
-        requests = [
-            {
-                "query": _within(scope, SOURCES, {"match": {"fingerprints": " ".join(part)}}),
-                "size": limit,
-                "track_total_hits": False,
-            }
-            for _, part in parts
-        ]
+        asked = [(SOURCES, {"match": {"fingerprints": " ".join(part)}}) for _, part in parts]
         held = [Counter[int]() for _ in groups]
-        for (number, _), answer in zip(parts, self._ask(requests), strict=True):
-            held[number].update({hit["_source"]["source"]: round(hit["_score"]) for hit in _hits(answer)})
+        for (number, _), best in zip(parts, sifted(self._best, asked, scope, limit), strict=True):
+            held[number].update({source: round(hit["_score"]) for source, hit in best})
         return [dict(counts.most_common(limit)) for counts in held]
+
+    def _best(self, queries: Sequence[tuple[str, Json]], scope: Scope, limit: int) -> list[list[tuple[int, Json]]]:
+        """Each query is a language and what to look for in it."""
+        requests = [{"query": _within(scope, *query), "size": limit, "track_total_hits": False} for query in queries]
+        return [[(hit["_source"]["source"], hit) for hit in _hits(answer)] for answer in self._ask(requests)]
 
     def _create(self) -> None:
         mappings = DEFINITION["mappings"] | {"_meta": {"plagcheck": INDEX_VERSION}}
@@ -227,7 +223,7 @@ def _sentence_documents(entry: SourceEntry, edition: str) -> Iterator[Json]:
 
 
 def _common(entry: SourceEntry, edition: str) -> Json:
-    return {"source": entry.id, "collection": entry.collection, "edition": edition}
+    return {"source": entry.id, "collection": entry.collections, "edition": edition}
 
 
 def _within(scope: Scope, language: str, scored: Json | None = None) -> Json:
