@@ -1,4 +1,4 @@
-"""Indexing rate, disk, memory, check time and recall as the embedded index grows.
+"""Indexing rate, disk, memory, check time and recall as the index grows.
 
 The first 200,000 or so sentences are real English. The rest is synthetic: each sentence joins thirds of three real
 ones, so word frequencies are natural but no new words appear, and rare words are less rare than in a real archive.
@@ -11,6 +11,8 @@ import tempfile
 import time
 from collections.abc import Collection
 from pathlib import Path
+
+import urllib3
 
 from benchmarks.reuse.corpus import Corpus, generate
 from benchmarks.reuse.plagdet import score
@@ -55,11 +57,15 @@ class Archive:
         return {number: self.source(number) for number in ids}
 
 
+def _bytes_at(url: str) -> int:
+    return int(urllib3.request("GET", f"{url}/_stats/store").json()["_all"]["primaries"]["store"]["size_in_bytes"])
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
     parser.add_argument("--sizes", type=int, nargs="+", default=[50_000, 500_000, 5_000_000])
-    parser.add_argument("--keep", type=Path, help="a folder to keep the indexes in; those already there are reused")
+    parser.add_argument("--index", help="the URL of an OpenSearch index, which is replaced; else an embedded one")
     args = parser.parse_args()
     corpus = generate(rows(args.data, "reuse/parallel_ntrex"), "ru", "en", works=16, seed=10)
     archive = Archive(args.data, corpus)
@@ -67,10 +73,10 @@ def main() -> None:
     warm_up()
     print("| Sentences | Words indexed a second | Disk, MB | Memory, MB | Seconds for 5,000 words | P | R |")
     with tempfile.TemporaryDirectory() as scratch:
-        for size in args.sizes:
-            folder = (args.keep or Path(scratch)) / str(size)
-            index = open_index(folder)
-            library = Library(index, ["archive"], archive.load)
+        folder = Path(scratch) / "index"
+        index = open_index(args.index or folder, reset=True)
+        library = Library(index, ["archive"], archive.load)
+        for size in sorted(set(args.sizes)):
             indexed, indexing = 0, 0.0
             documents = size // SENTENCES_A_DOCUMENT + len(corpus.sources)
             for first in range(index.count(["archive"]), documents, DOCUMENTS_A_COMMIT):
@@ -84,11 +90,12 @@ def main() -> None:
             started = time.perf_counter()
             result = score(corpus.truth, corpus.detect(library))
             seconds = (time.perf_counter() - started) * 5000 / words
-            disk = sum(path.stat().st_size for path in folder.iterdir()) / 1e6
+            disk = (
+                _bytes_at(args.index) if args.index else sum(path.stat().st_size for path in folder.iterdir())
+            ) / 1e6
             memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
-            rate = f"{indexed / indexing:,.0f}" if indexed else "kept"
             print(
-                f"| {size:,} | {rate} | {disk:,.0f} | {memory:,.0f} | {seconds:.2f} "
+                f"| {size:,} | {indexed / indexing:,.0f} | {disk:,.0f} | {memory:,.0f} | {seconds:.2f} "
                 f"| {result.precision:.3f} | {result.recall:.3f} |",
                 flush=True,
             )

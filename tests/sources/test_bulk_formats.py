@@ -78,6 +78,20 @@ def test_wiki_markup_becomes_what_a_reader_sees():
     assert prose(markup) == "Silt is fine rock (limon).\n\nUses\n\nSee the survey.\n\nbricks\n\nfields"
 
 
+@pytest.mark.parametrize(
+    ("markup", "shown"),
+    [
+        ("Silt<ref name=a/> is<ref>a <i>b</i></ref> fine<ref name=b>c</ref>.", "Silt is fine."),
+        ("{{quote|[[Sum|a = b]] holds{{efn|[[note]]}}}}", "a = b holds"),
+        ("{{ Lang-de |[[Löss]]}} and {{language|x}}clay", "Löss and clay"),
+        ("{{a|{{b|{{c|{{d}}}}}}}}Silt{{{1|}}} [[Rock:flour]]s", "Silt Rock:flours"),
+        ("[[File:A.jpg|thumb|[[river]] and [[sea|ocean]]]]Silt", "Silt"),
+    ],
+)
+def test_simple_markup_inside_other_markup(markup, shown):
+    assert prose(markup) == shown
+
+
 def test_a_cut_dump_gives_what_it_has_and_then_says_so():
     whole = gzip.compress(wiki_dump(*(wiki_page(f"Page {n}", f"{GLACIERS} {n**9}") for n in range(2000))))
     found = []

@@ -4,6 +4,7 @@ import html
 import re
 from collections.abc import Iterator
 from functools import partial
+from operator import itemgetter
 from typing import IO
 from urllib.parse import quote, urlsplit
 from xml.etree.ElementTree import Element
@@ -22,6 +23,10 @@ HIDDEN_TAGS = frozenset({"ref", "references", "table", "gallery", "math", "synta
 # Templates that only wrap running text, which is then their longest unnamed parameter.
 WRAPPERS = re.compile(r"lang(-[\w-]+)?|nowrap|nobr|quote|blockquote|цитата", re.IGNORECASE)
 STYLE = re.compile(r"'{2,5}|__[A-Z]+__")
+# Most markup is of these simple kinds. The parser would spend longer on them than all the rest of an import takes.
+SIMPLE_REFERENCE = re.compile(r"<ref\b[^<>]*+(?:(?<=/)>|>[^<]*+</ref>)")
+SIMPLE_LINK = re.compile(r"\[\[(?:[^\[\]{}<>|:\n]++\|)?([^\[\]{}<>|:=\n]++)\]\]")
+SIMPLE_TEMPLATE = re.compile(rf"(?<!{{){{{{(?!\s*(?i:{WRAPPERS.pattern})\s*\|)[^{{}}]*+}}}}")
 
 
 def entries(stream: IO[bytes]) -> Iterator[Entry]:
@@ -84,6 +89,9 @@ def prose(markup: str, hidden_links: frozenset[str] = HIDDEN_LINKS) -> str:
         return ""
 
     limits.check_characters(len(markup))
+    markup = SIMPLE_LINK.sub(itemgetter(1), SIMPLE_REFERENCE.sub("", markup))
+    for _depth in range(2):
+        markup = SIMPLE_TEMPLATE.sub("", markup)
     try:
         # Unbalanced quote marks would make the parser give up on the templates around them.
         text = STYLE.sub("", shown(parse(markup, skip_style_tags=True)))
