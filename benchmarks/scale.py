@@ -57,6 +57,10 @@ class Archive:
         return {number: self.source(number) for number in ids}
 
 
+def _bytes_in(folder: Path) -> int:
+    return sum(path.stat().st_size for path in folder.iterdir())
+
+
 def _bytes_at(url: str) -> int:
     return int(urllib3.request("GET", f"{url}/_stats/store").json()["_all"]["primaries"]["store"]["size_in_bytes"])
 
@@ -90,9 +94,7 @@ def main() -> None:
             started = time.perf_counter()
             result = score(corpus.truth, corpus.detect(library))
             seconds = (time.perf_counter() - started) * 5000 / words
-            disk = (
-                _bytes_at(args.index) if args.index else sum(path.stat().st_size for path in folder.iterdir())
-            ) / 1e6
+            disk = (_bytes_at(args.index) if args.index else _bytes_in(folder)) / 1e6
             memory = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
             print(
                 f"| {size:,} | {indexed / indexing:,.0f} | {disk:,.0f} | {memory:,.0f} | {seconds:.2f} "
