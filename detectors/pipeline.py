@@ -21,6 +21,7 @@ REPORT_VERSION = 1
 WRITING_DETECTORS = ("generated", "grammar", "coherence")
 DETECTORS = ("reuse", *WRITING_DETECTORS)
 SENTENCES_AT_ONCE = 300
+CHARACTERS_AT_ONCE = 50_000
 
 Report = dict[str, Any]
 logger = logging.getLogger(__name__)
@@ -106,7 +107,7 @@ def _writing_begun(
             readers[name] = import_module(f"detectors.{name}.detector").Detector(document, **options)
     wanted = {name: set(reader.sentences) for name, reader in readers.items()}
     sentences = sorted(set().union(*wanted.values()), key=lambda sentence: sentence.span)
-    chunks = [sentences[start : start + SENTENCES_AT_ONCE] for start in range(0, len(sentences), SENTENCES_AT_ONCE)]
+    chunks = list(_chunks(sentences))
 
     def finish() -> None:
         for chunk, encoding in zip(chunks, encodings, strict=True):
@@ -122,6 +123,19 @@ def _writing_begun(
 
     with encoded_ahead([[sentence.text for sentence in chunk] for chunk in chunks]) as encodings:
         yield finish
+
+
+def _chunks(sentences: Sequence[Sentence]) -> Iterator[list[Sentence]]:
+    chunk: list[Sentence] = []
+    characters = 0
+    for sentence in sentences:
+        if len(chunk) == SENTENCES_AT_ONCE or characters >= CHARACTERS_AT_ONCE:
+            yield chunk
+            chunk, characters = [], 0
+        chunk.append(sentence)
+        characters += len(sentence.text)
+    if chunk:
+        yield chunk
 
 
 @contextmanager

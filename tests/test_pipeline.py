@@ -45,3 +45,10 @@ def test_a_missing_model_puts_the_check_off(monkeypatch):
 
 def test_with_no_library_reuse_has_no_shares():
     assert pipeline.check(from_text(ESSAY), ["reuse"])["reuse"].keys() == {"status", "code", "reason"}
+
+
+def test_long_sentences_make_smaller_chunks():
+    sentences = from_text("\n\n".join(["Rivers carry " + "silt and " * 60 + "sand."] * 400)).sentences
+    chunks = list(pipeline._chunks(sentences))
+    assert [sentence for chunk in chunks for sentence in chunk] == list(sentences)
+    assert max(sum(len(one.text) for one in chunk[:-1]) for chunk in chunks) < pipeline.CHARACTERS_AT_ONCE

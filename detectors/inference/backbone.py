@@ -13,7 +13,7 @@ from detectors.inference.runtime import Layers, inputs
 
 MIDDLE_LAYER = 4
 SHARED_LAYERS = 8
-CHUNKS_AHEAD = 2
+CHUNKS_AHEAD = 1
 
 
 @dataclass(frozen=True, slots=True)

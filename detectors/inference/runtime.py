@@ -1,5 +1,6 @@
 """Runs prepared models: text to input vectors, and vectors through a run of layers."""
 
+import mmap
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -40,12 +41,17 @@ class Inputs:
     def __init__(self, model: BaseModel) -> None:
         self._model = model
         words = prepared(f"{model.name}.words", lambda path: exporter().write_word_vectors(path, model))
-        self.word_vectors = np.asarray(np.memmap(words, np.float16, "r")).reshape(-1, WIDTH)
+        with words.open("rb") as file:
+            self._mapped = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        self.word_vectors = np.frombuffer(self._mapped, np.float16).reshape(-1, WIDTH)
         weights = np.load(prepared(f"{model.name}.npz", lambda path: exporter().write_input_weights(path, model)))
         self._positions, self._scale, self._shift = weights["positions"], weights["scale"], weights["shift"]
 
     def __call__(self, texts: Sequence[str]) -> list[Tokens]:
-        return [Tokens(ids, offsets, self.states(ids)) for ids, offsets in tokenise(self._model, texts)]
+        tokens = [Tokens(ids, offsets, self.states(ids)) for ids, offsets in tokenise(self._model, texts)]
+        # The kernel maps much more than each row that is read, and in time a worker would hold the whole gigabyte.
+        self._mapped.madvise(mmap.MADV_DONTNEED)
+        return tokens
 
     def states(self, ids: Sequence[int]) -> Floats:
         states = self.word_vectors[list(ids)] + self._positions[: len(ids)]
@@ -81,6 +87,7 @@ class Layers:
         # Batches run side by side, one a core: that scales better than sharing each small product among cores.
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
+        options.enable_cpu_mem_arena = False  # Each session's would grow to hold a chunk's results, and never shrink.
         # The graph is written as it should run. The optimiser would fuse each sum with its normalisation, into an
         # operator that takes nine times as long as the two.
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL

@@ -101,6 +101,7 @@ class Linker:
             ours = [self._terms.work.unit_words[at] for at in link.here]
             if link.overlap.mutual > 0.99 and ours == [self._source.units[at].words() for at in link.there]:
                 link.odds, link.verified = max(link.odds, 0), True  # a model has nothing to add to equal words
+        self._links.clear()  # Most were not chosen, and a thesis has a thousand sources open.
         return list(chosen)
 
     def kinship(self, chain: Chain, borrowed: Collection[int]) -> float:

@@ -25,7 +25,8 @@ SEEDING_RUN_WORDS = 6
 # In log-odds. A source with a strong seed is always opened. Of those with only weak ones, the best few are.
 STRONG_SEED = 0.7
 WEAKEST_SEED = -3.5
-WEAK_SOURCES = 25
+FEWEST_WEAK_SOURCES, MOST_WEAK_SOURCES = 25, 1000
+SENTENCES_A_WEAK_SOURCE = 12
 FAIR_SEED = -1.0
 WEAK_SEEDS_A_SOURCE = 3
 SUPPORT_SENTENCES = 3
@@ -80,7 +81,8 @@ class Search:
             seeds = self._seeds(self._uncopied(found))
             known = {candidate.id for candidate in found}
             ranked = sorted(((_promise(own), n) for n, own in seeds.items() if n not in known), reverse=True)
-            opened = sum(odds >= STRONG_SEED for odds, _ in ranked) + max(WEAK_SOURCES, len(self._work.units) // 12)
+            weak = min(max(FEWEST_WEAK_SOURCES, len(self._work.units) // SENTENCES_A_WEAK_SOURCE), MOST_WEAK_SOURCES)
+            opened = sum(odds >= STRONG_SEED for odds, _ in ranked) + weak
             found += self._load([number for _, number in ranked[:opened]])
             for candidate in found:
                 self._link(candidate, seeds.get(candidate.id, []))

@@ -3,9 +3,11 @@ import pytest
 
 from detectors.cache import prepared
 from detectors.errors import Unavailable
+from detectors.inference import backbone
 from detectors.inference.backbone import SHARED_LAYERS, encode
 from detectors.inference.embedding import embed
 from detectors.inference.models import LABSE, XLMR
+from detectors.inference.tokenising import tokenise
 from tests.reuse.texts import AFTER, PEAT
 
 
@@ -28,6 +30,23 @@ def test_a_vector_follows_meaning_and_not_its_batch():
     english, russian, other = embed([PEAT["en"][0], PEAT["ru"][0], AFTER])
     assert english @ russian > 0.8 > 0.4 > english @ other
     assert np.allclose(embed([PEAT["en"][0]])[0], english, atol=0.01)
+
+
+@pytest.mark.models
+def test_pieces_and_their_places_are_those_of_the_published_tokeniser():
+    from tokenizers import Tokenizer
+
+    published = Tokenizer.from_file(str(XLMR.file("tokenizer.json")))
+    published.enable_truncation(XLMR.longest_input)
+    texts = [*PEAT["ru"], *PEAT["en"], "", "Ёж , «уж» …  и 😀 ꧁\nконец", "word " * 600]
+    assert tokenise(XLMR, texts) == [(one.ids, one.offsets) for one in published.encode_batch(texts)]
+
+
+@pytest.mark.parametrize("count", [0, 1, 4])
+def test_chunks_encoded_ahead_come_in_order(monkeypatch, count):
+    monkeypatch.setattr(backbone, "encode", lambda texts: [text.upper() for text in texts])
+    with backbone.encoded_ahead([[f"text {n}"] for n in range(count)]) as encodings:
+        assert list(encodings) == [[f"TEXT {n}"] for n in range(count)]
 
 
 def test_a_failed_preparation_leaves_nothing_behind(tmp_path, monkeypatch):
