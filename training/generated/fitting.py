@@ -71,7 +71,7 @@ def dense_energy(columns: int) -> Floats:
 def fit_dense(
     features: Floats, energy: Floats, excerpts: Sequence[Excerpt], seen: NDArray[np.bool_]
 ) -> dict[str, Linear]:
-    """One set of weights for all languages, on features standardised within each, and a bias for each."""
+    """Weights for each language, each fitted to all languages, on features standardised within each."""
     languages = np.array([excerpt.source.language for excerpt in excerpts])
     present = sorted(set(languages.tolist()))
     scaled, scales = np.zeros((len(features), features.shape[1] + len(present)), np.float32), {}
@@ -80,11 +80,11 @@ def fit_dense(
         mean, scale = scales[language] = features[rows].mean(0), np.sqrt(energy) / (features[rows].std(0) + 1e-6)
         scaled[rows, len(present) :] = (features[rows] - mean) * scale
         scaled[rows, at] = 1
-    biases, shared = np.split(fit_ridge(scaled, excerpts, seen), [len(present)])
-    return {
-        language: Linear(shared * scale[:, None], bias - (mean * scale) @ shared)
-        for bias, (language, (mean, scale)) in zip(biases, scales.items(), strict=True)
-    }
+    fits = {}
+    for at, (language, (mean, scale)) in enumerate(scales.items()):
+        biases, shared = np.split(fit_ridge(scaled, excerpts, seen, language), [len(present)])
+        fits[language] = Linear(shared * scale[:, None], biases[at] - (mean * scale) @ shared)
+    return fits
 
 
 def fit_ngrams(excerpts: Sequence[Excerpt], folds: Sequence[str]) -> Linear:
