@@ -73,7 +73,7 @@ def seconds_until(condition: Callable[[], object]) -> float:
     while not condition():
         if time.monotonic() - start > 1800:
             raise TimeoutError("The site has made no progress for half an hour.")
-        time.sleep(0.1)
+        time.sleep(0.05 + (time.monotonic() - start) / 100)  # Asking takes from the same two cores.
     return time.monotonic() - start
 
 

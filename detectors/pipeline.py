@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from threadpoolctl import threadpool_limits
 
+from detectors import memory
 from detectors.documents.model import Document, Sentence
 from detectors.errors import NotMeasured, Unavailable
 from detectors.inference.backbone import Encoded, encoded_ahead
@@ -61,6 +62,8 @@ def check(
         if writing:
             announce("writing")
             finish_writing()
+    if len(document.text) > CHARACTERS_AT_ONCE:
+        memory.give_back()
     report = {
         "version": REPORT_VERSION,
         "status": "done",

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 logger = logging.getLogger(__name__)
 
 RESTART_PAUSE = 2.0
+# glibc would spread the threads over eight heaps a core, and each would grow to the most that it ever held.
+FEW_HEAPS = {"MALLOC_ARENA_MAX": "2"}
 
 
 @dataclass(eq=False)
@@ -36,7 +38,7 @@ class Child:
             pass_fds=self.descriptors,
             start_new_session=True,
             # The package must be found from any working directory, also in a checkout that is not installed.
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"},
+            env=FEW_HEAPS | os.environ | {"PYTHONPATH": os.pathsep.join(sys.path), "PYTHONSAFEPATH": "1"},
         )
 
     def stop(self) -> None:

@@ -1,4 +1,6 @@
+import gc
 import json
+import weakref
 
 import pytest
 
@@ -52,3 +54,15 @@ def test_long_sentences_make_smaller_chunks():
     chunks = list(pipeline._chunks(sentences))
     assert [sentence for chunk in chunks for sentence in chunk] == list(sentences)
     assert max(sum(len(one.text) for one in chunk[:-1]) for chunk in chunks) < pipeline.CHARACTERS_AT_ONCE
+
+
+def test_a_check_lets_go_of_the_index_at_once(tmp_path):
+    library = Library.of_texts({"peat": COPY}, tmp_path / "index")
+    index = weakref.ref(library.index)
+    gc.disable()
+    try:
+        report = pipeline.check(from_text(f"{BEFORE['en']} {COPY}"), ["reuse"], library)
+        del library
+        assert (len(report["reuse"]["matches"]), index()) == (1, None)
+    finally:
+        gc.enable()

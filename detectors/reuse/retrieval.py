@@ -2,8 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cache, lru_cache, partial
 from itertools import groupby
 
 import numpy as np
@@ -46,10 +46,11 @@ class Planner:
 
     def __init__(self, index: Index, extra: dict[str, dict[str, Floats]]) -> None:
         """`extra` holds, by language, vectors for the work's terms that the dictionary lacks."""
-        self._index, self._extra = index, extra
+        self._index = index
         self._frequencies: dict[tuple[Field, str], int] = {}
-        self._alternatives = cache(self._find_alternatives)
-        self._clause = cache(self._make_clause)
+        # Neither cache holds `self`: a cycle would keep the index's files mapped long after the check.
+        self._alternatives = cache(partial(_alternatives, extra))
+        self._clause = cache(partial(_clause, self._frequencies))
 
     def queries(self, sentences: Sequence[tuple[Sequence[str], str]], target: str) -> list[Query]:
         """A query for each sentence, given as its terms and its language."""
@@ -64,29 +65,30 @@ class Planner:
 
     def _affordable(self, keys: Sequence[str], language: str, target: str) -> Iterator[Clause]:
         spent = 0
-        priced = sorted(filter(lambda entry: entry[0], {self._clause(key, language, target) for key in keys}))
+        clauses = {self._clause(self._alternatives(key, language, target)) for key in keys}
+        priced = sorted(filter(lambda entry: entry[0], clauses))
         for taken, (cost, clause) in enumerate(priced):
             spent += cost
             if spent > POSTINGS_A_QUERY * (1 if taken >= FEWEST_CLAUSES else 3):
                 return
             yield clause
 
-    def _make_clause(self, key: str, language: str, target: str) -> tuple[int, Clause]:
-        present = [(self._frequencies[a.field, a.token], a) for a in self._alternatives(key, language, target)]
-        # A doubtful translation that is frequent costs much and tells little.
-        kept = [(n, a) for n, a in present if n and (a.weight > 0.9 or n < POSTINGS_A_QUERY * a.weight / 10)]
-        return sum(n for n, _ in kept), tuple(alternative for _, alternative in kept)
 
-    def _find_alternatives(self, key: str, language: str, target: str) -> Clause:
-        vector = self._extra.get(language, {}).get(key)
-        if vector is None or language == target or target not in LANGUAGES:
-            return _by_dictionary(key, language, target)
-        cosines = lexicon(target).vectors @ vector
-        nearest = np.argpartition(cosines, -TRANSLATIONS)[-TRANSLATIONS:]
-        return (
-            *_translations(nearest.tolist(), cosines[nearest].tolist(), target),
-            *_by_dictionary(key, language, target),
-        )
+def _clause(frequencies: Mapping[tuple[Field, str], int], alternatives: Clause) -> tuple[int, Clause]:
+    """Those worth asking for, and their cost."""
+    present = [(frequencies[a.field, a.token], a) for a in alternatives]
+    # A doubtful translation that is frequent costs much and tells little.
+    kept = [(n, a) for n, a in present if n and (a.weight > 0.9 or n < POSTINGS_A_QUERY * a.weight / 10)]
+    return sum(n for n, _ in kept), tuple(alternative for _, alternative in kept)
+
+
+def _alternatives(extra: Mapping[str, Mapping[str, Floats]], key: str, language: str, target: str) -> Clause:
+    vector = extra.get(language, {}).get(key)
+    if vector is None or language == target or target not in LANGUAGES:
+        return _by_dictionary(key, language, target)
+    cosines = lexicon(target).vectors @ vector
+    nearest = np.argpartition(cosines, -TRANSLATIONS)[-TRANSLATIONS:]
+    return (*_translations(nearest.tolist(), cosines[nearest].tolist(), target), *_by_dictionary(key, language, target))
 
 
 @lru_cache(maxsize=100_000)
