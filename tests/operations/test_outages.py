@@ -12,7 +12,7 @@ import urllib3
 from platformdirs import user_cache_path
 
 from benchmarks.sample_files import invented_text
-from detectors import pipeline
+from detectors import cache, pipeline
 from tests.cast import TEXT
 from tests.operations.school import School
 from tests.site import ROOT, wait_for
@@ -77,7 +77,7 @@ def test_works_wait_for_an_unreachable_hub_and_go_on_when_the_models_arrive(tmp_
             assert "checks_blocked" in problems(site)
             assert "could not be downloaded" in site.log
             prepared = Path(os.environ.get("PLAGCHECK_CACHE") or user_cache_path("plagcheck"))
-            for path in prepared.glob("*/*"):
+            for path in prepared.glob(f"v{cache.VERSION}/*"):
                 link = tmp_path / "cache" / path.relative_to(prepared)
                 if not link.exists() and path.suffix != ".lock":
                     link.symlink_to(path)

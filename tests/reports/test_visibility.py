@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.urls import reverse
 from django.utils import timezone
@@ -18,7 +20,7 @@ def release(assignment):
 def test_before_release_a_student_sees_only_grammar_and_coherence(cast, scene):
     review.decide(cast.instructor, scene.work, "referred", "For the spring hearing")
     certificate = review.issue_certificate(cast.instructor, scene.work)
-    shown = everything_shown(cast.student, scene.work)
+    shown = re.sub(r":\d\d\.\d+", "", everything_shown(cast.student, scene.work))  # A time's seconds may be 41.2 too.
     for hidden in ("41.2", "Dams", samples.ENGLISH, "false_alarms", "homoglyphs", "Look-alike", "spring hearing"):
         assert hidden not in shown
     for visible in ("A comma is missing here.", "0.55", "Pages not read", "Not released yet"):
