@@ -20,6 +20,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from filelock import FileLock
 
+from detectors.cores import threads
 from detectors.errors import Unavailable
 from plagcheck.sources.models import Collection, Removal, Source
 from plagcheck.sources.varieties import variety_of
@@ -43,9 +44,6 @@ WORKS = "works"
 class Size:
     sources: int = 0
     words: int = 0
-
-    def __add__(self, other: "Size") -> "Size":
-        return Size(self.sources + other.sources, self.words + other.words)
 
     def __sub__(self, other: "Size") -> "Size":
         return Size(max(0, self.sources - other.sources), max(0, self.words - other.words))
@@ -133,7 +131,6 @@ class _Watched:
 def index_sources(sources: Sequence[Source]) -> None:
     if not sources:
         return
-    from detectors.cores import threads
     from detectors.reuse.indexing import add_sources
 
     index = opened()
